@@ -1,0 +1,3 @@
+"""Vietnamese word segmentation."""
+
+__version__ = "0.1.0"
