@@ -1,0 +1,1 @@
+"""vws on Spark."""

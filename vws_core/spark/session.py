@@ -1,0 +1,81 @@
+"""Starting Spark the same way under spark-submit, the vws command and the tests."""
+
+import os
+import shutil
+import sys
+import warnings
+from collections.abc import Mapping
+from typing import Any
+
+from pyspark import SparkConf, SparkContext
+from pyspark.sql import SparkSession
+
+from vws_core.errors import VwsError
+
+_PANDAS_WARNING = "PySpark does not yet fully support pandas"
+
+# Each gives way to the user's own --conf or spark-defaults.conf.
+_DEFAULTS = {
+    "spark.log.level": "OFF",
+    "spark.executorEnv.PYTHONWARNINGS": f"ignore:{_PANDAS_WARNING}",
+    # Spark runs one worker a core, so a worker's libraries must not start a thread a core.
+    "spark.executorEnv.OMP_NUM_THREADS": "1",
+    "spark.executorEnv.NUMBA_NUM_THREADS": "1",
+    # Rows may be whole books: bound each buffer that Spark counts in rows.
+    "spark.sql.parquet.columnarReaderBatchSize": "64",
+    "spark.sql.execution.arrow.maxBytesPerBatch": str(16 << 20),
+    # Spares each task a sort of all its rows by partition.
+    "spark.sql.maxConcurrentOutputFileWriters": "64",
+    "spark.sql.parquet.datetimeRebaseModeInRead": "CORRECTED",
+    "spark.sql.parquet.datetimeRebaseModeInWrite": "CORRECTED",
+    "spark.sql.parquet.int96RebaseModeInRead": "CORRECTED",
+    "spark.sql.parquet.int96RebaseModeInWrite": "CORRECTED",
+}
+_LOCAL_DEFAULTS = {
+    "spark.driver.host": "127.0.0.1",
+    "spark.driver.bindAddress": "127.0.0.1",
+    "spark.ui.enabled": "false",
+    # On one machine, starting a Spark job to list files costs more than listing them.
+    "spark.sql.sources.parallelPartitionDiscovery.threshold": "1000000",
+}
+
+
+def start_session(name: str, conf: Mapping[str, str] | None = None) -> SparkSession:
+    """Return the running session, or start one. `conf` holds Spark properties such as spark.master."""
+    warnings.filterwarnings("ignore", _PANDAS_WARNING)
+    if active := SparkSession.getActiveSession():
+        return active
+    given = SparkConf().setAll(list((conf or {}).items()))
+    if "PYSPARK_GATEWAY_PORT" not in os.environ:
+        _prepare_own_jvm()
+    # What spark-submit was told can be read only once Python is connected to the JVM.
+    SparkContext._ensure_initialized(conf=given)
+    jvm: Any = SparkContext._jvm
+    merged = SparkConf().setAll(given.getAll())
+    master = merged.get("spark.master") or "local[*]"
+    defaults = dict(_DEFAULTS)
+    if master.startswith("local"):
+        defaults |= _LOCAL_DEFAULTS
+        os.environ.setdefault("PYSPARK_PYTHON", merged.get("spark.pyspark.python") or sys.executable)
+    for key, value in defaults.items():
+        merged.setIfMissing(key, value)
+    # spark-submit pipes Python's output through the JVM, so only the JVM sees the terminal.
+    on_terminal = sys.stderr.isatty() or jvm.System.console() is not None
+    if "spark.ui.showConsoleProgress" not in (conf or {}):
+        merged.set("spark.ui.showConsoleProgress", str(on_terminal).lower())
+    _silence_start_up(jvm, merged.get("spark.log.level") or "OFF")
+    return SparkSession.builder.appName(name).config(conf=merged).getOrCreate()
+
+
+def _prepare_own_jvm() -> None:
+    if not (os.environ.get("JAVA_HOME") or shutil.which("java")):
+        raise VwsError("Spark needs Java 17 or later: put java on PATH, or set JAVA_HOME")
+    os.environ.setdefault("PYSPARK_DRIVER_PYTHON", sys.executable)
+    if sys.platform == "linux":
+        os.environ["LC_ALL"] = "C.UTF-8"  # The JVM spells file names in the locale's encoding.
+
+
+def _silence_start_up(jvm: Any, level: str) -> None:
+    jvm.org.apache.spark.util.Utils.log()  # Spark resets the level when it first logs.
+    log4j = jvm.org.apache.logging.log4j
+    log4j.core.config.Configurator.setRootLevel(log4j.Level.toLevel(level))
