@@ -25,7 +25,7 @@ _DEFAULTS = {
     "spark.sql.parquet.columnarReaderBatchSize": "64",
     "spark.sql.execution.arrow.maxBytesPerBatch": str(16 << 20),
     # Spares each task a sort of all its rows by partition.
-    "spark.sql.maxConcurrentOutputFileWriters": "64",
+    "spark.sql.maxConcurrentOutputFileWriters": "8",
     "spark.sql.parquet.datetimeRebaseModeInRead": "CORRECTED",
     "spark.sql.parquet.datetimeRebaseModeInWrite": "CORRECTED",
     "spark.sql.parquet.int96RebaseModeInRead": "CORRECTED",
@@ -47,7 +47,7 @@ def start_session(name: str, conf: Mapping[str, str] | None = None) -> SparkSess
         return active
     given = SparkConf().setAll(list((conf or {}).items()))
     if "PYSPARK_GATEWAY_PORT" not in os.environ:
-        _prepare_own_jvm()
+        _prepare_own_jvm(given)
     # What spark-submit was told can be read only once Python is connected to the JVM.
     SparkContext._ensure_initialized(conf=given)
     jvm: Any = SparkContext._jvm
@@ -63,19 +63,14 @@ def start_session(name: str, conf: Mapping[str, str] | None = None) -> SparkSess
     on_terminal = sys.stderr.isatty() or jvm.System.console() is not None
     if "spark.ui.showConsoleProgress" not in (conf or {}):
         merged.set("spark.ui.showConsoleProgress", str(on_terminal).lower())
-    _silence_start_up(jvm, merged.get("spark.log.level") or "OFF")
     return SparkSession.builder.appName(name).config(conf=merged).getOrCreate()
 
 
-def _prepare_own_jvm() -> None:
+def _prepare_own_jvm(conf: SparkConf) -> None:
     if not (os.environ.get("JAVA_HOME") or shutil.which("java")):
         raise VwsError("Spark needs Java 17 or later: put java on PATH, or set JAVA_HOME")
     os.environ.setdefault("PYSPARK_DRIVER_PYTHON", sys.executable)
+    if not {"SPARK_HOME", "SPARK_CONF_DIR", "SPARK_DRIVER_MEMORY"} & os.environ.keys():
+        conf.setIfMissing("spark.driver.memory", f"{max(2, os.cpu_count() or 1)}g")
     if sys.platform == "linux":
         os.environ["LC_ALL"] = "C.UTF-8"  # The JVM spells file names in the locale's encoding.
-
-
-def _silence_start_up(jvm: Any, level: str) -> None:
-    jvm.org.apache.spark.util.Utils.log()  # Spark resets the level when it first logs.
-    log4j = jvm.org.apache.logging.log4j
-    log4j.core.config.Configurator.setRootLevel(log4j.Level.toLevel(level))
