@@ -1,0 +1,142 @@
+"""Turns the containers that users hold texts in into the kernel's rows, and its output back into them."""
+
+import sys
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from .errors import VwsError
+from .kernel import emit
+from .kernel.calls import Output, Plan, Rows, run
+
+_MAX_OFFSET = np.iinfo(np.int32).max
+_SPAN = pa.struct([("start", pa.int64()), ("end", pa.int64())])
+_WITH_OFFSETS = {
+    pa.string(): np.int32,
+    pa.binary(): np.int32,
+    pa.large_string(): np.int64,
+    pa.large_binary(): np.int64,
+}
+
+
+def _is_series(texts: Any, library: str) -> bool:
+    return library in sys.modules and isinstance(texts, sys.modules[library].Series)
+
+
+def to_arrow(texts: Any) -> pa.ChunkedArray:
+    """Strings or bytes in a layout with offsets. Arrow input is not copied."""
+    if isinstance(texts, str | bytes):
+        raise VwsError("a batch is a list of texts. For one text, call segment, words or spans")
+    try:
+        if _is_series(texts, "polars"):
+            texts = texts.to_arrow()
+        elif _is_series(texts, "pandas"):
+            texts = pa.array(texts)
+        elif not isinstance(texts, pa.Array | pa.ChunkedArray):
+            texts = pa.array(list(texts), pa.large_string(), from_pandas=True)
+    except (pa.ArrowException, UnicodeError) as error:
+        raise VwsError(f"a batch must hold only strings and nulls: {error}") from error
+    chunks = texts if isinstance(texts, pa.ChunkedArray) else pa.chunked_array([texts])
+    if chunks.type in _WITH_OFFSETS:
+        return chunks
+    value_type = chunks.type.value_type if pa.types.is_dictionary(chunks.type) else chunks.type
+    if chunks.null_count == len(chunks):
+        return pa.chunked_array([pa.nulls(len(chunks), pa.large_string())])
+    if value_type not in (pa.string(), pa.large_string(), pa.string_view()):
+        raise VwsError(f"a batch must hold only strings and nulls, not {chunks.type}")
+    return chunks.cast(pa.large_string())
+
+
+def rows_of(array: pa.Array) -> Rows:
+    if array.null_count:
+        array = array.fill_null("")  # Arrow lets a null hide bytes.
+    if not len(array):
+        return Rows(b"", np.zeros(1, np.int64))
+    _, offsets, data = array.buffers()
+    element = np.dtype(_WITH_OFFSETS[array.type])
+    offsets = np.frombuffer(offsets, element, len(array) + 1, array.offset * element.itemsize)
+    return Rows(data or b"", offsets.astype(np.int64, copy=False))
+
+
+def all_rows(texts: Any) -> Rows:
+    chunks = to_arrow(texts)
+    return rows_of(
+        chunks.chunk(0) if chunks.num_chunks == 1 else chunks.cast(pa.large_binary()).combine_chunks()
+    )
+
+
+def _strings(
+    data: np.ndarray, offsets: np.ndarray, like: pa.DataType, validity: pa.Buffer | None
+) -> pa.Array:
+    if offsets[-1] > _MAX_OFFSET and _WITH_OFFSETS[like] is np.int32:
+        raise VwsError(
+            "the result is past the 2 GiB that an Arrow string array holds. Cast to large_string first"
+        )
+    buffers = [validity, pa.py_buffer(offsets.astype(_WITH_OFFSETS[like], copy=False)), pa.py_buffer(data)]
+    return pa.Array.from_buffers(like, len(offsets) - 1, buffers)
+
+
+def _to_array(output: Output, form: int, source: pa.Array) -> pa.Array:
+    if form in (emit.INLINE, emit.TOKENS):
+        validity = source.is_valid().buffers()[1] if source.null_count else None
+        return _strings(output.data, output.row_offsets, source.type, validity)
+    if form == emit.WORDS:
+        offsets = np.zeros(len(output.marks) + 1, _WITH_OFFSETS[source.type])
+        offsets[1:] = output.marks
+        values, row_offsets = _strings(output.data, offsets, source.type, None), output.row_offsets
+    else:
+        values = pa.StructArray.from_arrays([output.marks[0::2], output.marks[1::2]], fields=list(_SPAN))
+        row_offsets = output.row_offsets // 2
+    nulls = source.is_null() if source.null_count else None
+    return pa.ListArray.from_arrays(pa.array(row_offsets, pa.int32()), values, mask=nulls)
+
+
+def _split(chunks: pa.ChunkedArray, piece_bytes: int) -> Iterable[pa.Array]:
+    for chunk in chunks.chunks or [pa.array([], chunks.type)]:
+        first = 0
+        for piece in rows_of(chunk).pieces(piece_bytes):
+            yield chunk.slice(first, len(piece.offsets) - 1)
+            first += len(piece.offsets) - 1
+
+
+def transform(plan: Plan, form: int, texts: Any, threads: int) -> pa.Array | pa.ChunkedArray:
+    """Chunked input gives chunked output."""
+    chunks = to_arrow(texts)
+
+    def process(array: pa.Array) -> pa.Array:
+        return _to_array(run(plan, form, rows_of(array)), form, array)
+
+    # Lists are sized for one word a byte, so a huge chunk of them goes in pieces even on one thread.
+    piece_bytes = sys.maxsize if form in (emit.INLINE, emit.TOKENS) else 1 << 27
+    if threads == 1:
+        results = [process(array) for array in _split(chunks, piece_bytes)]
+    else:
+        share = min(max(chunks.nbytes // (8 * threads), 1 << 16), piece_bytes)
+        with ThreadPoolExecutor(threads) as pool:
+            results = list(pool.map(process, _split(chunks, share)))
+    if isinstance(texts, pa.Array):
+        return results[0] if len(results) == 1 else pa.concat_arrays(results)
+    return pa.chunked_array(results)
+
+
+def restorer(texts: Any) -> Callable[[pa.ChunkedArray], Any]:
+    """A function that puts Arrow strings into the kind of container that `texts` is."""
+    if isinstance(texts, pa.Array | pa.ChunkedArray):
+        return lambda result: result
+    if _is_series(texts, "polars"):
+        return lambda result: type(texts)(texts.name, result)
+    if not _is_series(texts, "pandas"):
+        return lambda result: result.to_pylist()
+    import pandas as pd
+
+    def to_series(result: pa.ChunkedArray) -> Any:
+        if isinstance(texts.dtype, pd.ArrowDtype):
+            return pd.Series(pd.arrays.ArrowExtensionArray(result), texts.index, name=texts.name)
+        if isinstance(texts.dtype, pd.StringDtype):
+            return pd.Series(texts.dtype.__from_arrow__(result), texts.index, name=texts.name)
+        return pd.Series(result.to_numpy(), texts.index, dtype=object, name=texts.name)
+
+    return to_series

@@ -1,0 +1,90 @@
+"""A gap classifier for one spelling, as it is stored, and as the kernel reads it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from .kernel.calls import Plan
+from .kernel.features import PAIR_ROW, SYLLABLE_ROW, SYLLABLE_TRAITS, TABLES, TRAIT_BITS
+from .kernel.tables import build_table, extend_all
+from .phrases import Phrases
+
+Axes = tuple[str, ...]
+
+
+def shape_of(axes: Axes) -> tuple[int, ...]:
+    return tuple(1 << TRAIT_BITS[axis] for axis in axes)
+
+
+def quantise(weights: np.ndarray) -> np.ndarray:
+    return np.clip(np.rint(weights), -(2**15), 2**15 - 1).astype(np.int16)
+
+
+@dataclass(frozen=True)
+class CompiledClassifier:
+    syllables: np.ndarray
+    phrases: np.ndarray
+    syllable_weights: np.ndarray
+    pair_weights: np.ndarray
+    trait_weights: np.ndarray
+    syllable_slots: np.ndarray
+    pair_slots: np.ndarray
+
+    def install(self, plan: Plan, spelling: int) -> None:
+        names = ("syllables", "phrases", "syllable_weights", "pair_weights", "trait_weights")
+        plan.use(spelling, **{name: getattr(self, name) for name in names})
+
+
+@dataclass(frozen=True)
+class Classifier:
+    """Weights are int16 log-odds times `score.SCALE`."""
+
+    syllable_keys: np.ndarray
+    syllable_payloads: np.ndarray
+    syllable_weights: np.ndarray
+    """By syllable, then cased or caseless, then place. An extra first row stands for any unknown syllable."""
+    phrases: Phrases
+    """Pairs first, then longer phrases."""
+    phrase_payloads: np.ndarray
+    pair_weights: np.ndarray
+    """By pair, then place."""
+    template_weights: dict[Axes, np.ndarray]
+
+    @cached_property
+    def compiled(self) -> CompiledClassifier:
+        syllables, syllable_slots = build_table(extend_all(0, self.syllable_keys), self.syllable_payloads)
+        syllable_slots = np.append(0, syllable_slots)
+        syllable_weights = np.zeros((len(syllables), 2, SYLLABLE_ROW), np.int16)
+        syllable_weights[syllable_slots, :, : len(SYLLABLE_TRAITS)] = self.syllable_weights
+
+        phrases, phrase_slots = self.phrases.table(self.phrase_payloads)
+        pair_slots = phrase_slots[: len(self.pair_weights)]
+        pair_weights = np.zeros((len(phrases), PAIR_ROW), np.int16)
+        # A row is eight bytes, and moves faster as one number.
+        pair_weights.view(np.int64)[pair_slots, 0] = np.ascontiguousarray(self.pair_weights).view(np.int64)[
+            :, 0
+        ]
+        return CompiledClassifier(
+            syllables,
+            phrases,
+            syllable_weights,
+            pair_weights,
+            self._add_up_templates(),
+            syllable_slots,
+            pair_slots,
+        )
+
+    def _add_up_templates(self) -> np.ndarray:
+        tables = {axes: np.zeros((1,) * len(axes), np.int32) for axes in TABLES}
+        for axes, weights in sorted(self.template_weights.items(), key=lambda item: item[1].size):
+            home = next((table for table in TABLES if set(axes) <= set(table)), None)
+            if home is None:
+                raise ValueError(f"no table of the kernel holds the template {axes}")
+            in_order = weights.transpose([axes.index(axis) for axis in home if axis in axes])
+            missing = [place for place, axis in enumerate(home) if axis not in axes]
+            tables[home] = tables[home] + np.expand_dims(in_order, missing)
+        narrow = {axes: table.clip(-(2**15), 2**15 - 1).astype(np.int16) for axes, table in tables.items()}
+        return np.concatenate(
+            [np.broadcast_to(table, shape_of(axes)).ravel() for axes, table in narrow.items()]
+        )

@@ -1,0 +1,170 @@
+"""Word lists, and the files that people keep them in."""
+
+import hashlib
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .errors import VwsError
+from .files import COMPRESSIONS, decode, read_bytes
+from .kernel.calls import Rows, Tokens, scan
+from .kernel.folding import SYMBOL
+from .kernel.match import WORD
+from .kernel.state import MAX_WORD_SYLLABLES
+from .phrases import Phrases
+
+# A count follows a tab, comma or semicolon. After a space, a number is part of the word: `quận 1`.
+_COLUMNS = re.compile(r"\t|[,;](?=[ \"]*(?:[\d.,;\" ]*$|(?:count|freq\w*)\b))", re.IGNORECASE)
+_COMMENT = re.compile(r"^#|\s#(?:\s|$)")
+_ENDS_IN_COUNT = re.compile(r"(.*\S)\s+\d+")
+_STARTS_WITH_COUNT = re.compile(r"\d+\s+(.*)")
+_NEEDS_PARSING = '#\t,;"'
+
+
+def _parse_line(line: str) -> str:
+    cells = [cell.strip().strip('"').strip() for cell in _COLUMNS.split(_COMMENT.split(line, 1)[0])]
+    return next((cell for cell in cells if cell.strip("0123456789.,;")), "")
+
+
+def _parse(text: str) -> list[str]:
+    lines = list(map(str.strip, text.splitlines()))
+    if any(sign in text for sign in _NEEDS_PARSING):
+        special = re.compile(f"[{_NEEDS_PARSING}]").search
+        lines = [_parse_line(line) if special(line) else line for line in lines]
+    lines = list(filter(None, lines))
+    # When every line has a number at the same end, it is a column too, as `uniq -c` writes.
+    for column in (_ENDS_IN_COUNT, _STARTS_WITH_COUNT):
+        if "\t" not in text and all(map(column.fullmatch, lines)):
+            return [column.sub(r"\1", line, count=1) for line in lines]
+    return lines
+
+
+def _encode(words: Iterable[str]) -> bytes:
+    return "\n".join(words).replace("_", " ").replace("\t", " ").encode("utf-8", "surrogatepass")
+
+
+class Dictionary:
+    """An immutable list of words. Syllables are separated by spaces or underscores.
+
+    Entries that differ only in case, Unicode form or tone placement are one word, under its first spelling.
+    """
+
+    def __init__(self, words: Iterable[str] = (), name: str = "") -> None:
+        if isinstance(words, str | bytes | os.PathLike):
+            raise VwsError("give a list of words, or read a file with Dictionary.load(path)")
+        self.name = name
+        data = _encode(words)
+        tokens = scan(Rows.of_one(data))
+        lines = tokens.line_offsets
+        phrases = Phrases(np.ascontiguousarray(tokens.key), np.diff(lines))
+        self._refuse_long_entries(tokens, phrases)
+
+        is_first = np.zeros(len(phrases), bool)
+        is_first[np.unique(phrases.hashes(), return_index=True)[1]] = True
+        symbols_before = np.append(0, np.cumsum(tokens.type == SYMBOL))
+        self.phrases = phrases.select(is_first)
+        """The folded syllables of each word."""
+        self.can_match = ((np.diff(symbols_before[lines]) == 0) & (phrases.lengths > 1))[is_first]
+        """Which words have two or more syllables and no punctuation. Only those affect segmentation."""
+        self._data = data
+        self._spans = tokens.start[lines[:-1]][is_first], tokens.end[lines[1:] - 1][is_first]
+
+    def _refuse_long_entries(self, tokens: Tokens, phrases: Phrases) -> None:
+        for first in phrases.starts[phrases.lengths > MAX_WORD_SYLLABLES][:1]:
+            raise VwsError(
+                f"{self.name or 'the word list'}: the entry '{tokens.spelling(first, first + 5)} ...' has more than "
+                f"{MAX_WORD_SYLLABLES} syllables. Write one word a line"
+            )
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> "Dictionary":
+        """Reads one word a line. The dictionary's name is the file's stem."""
+        file = Path(path)
+        stem = Path(file.stem).stem if file.suffix.lower() in COMPRESSIONS else file.stem
+        return cls.from_bytes(read_bytes(path), stem, source=os.fspath(path))
+
+    @classmethod
+    def from_bytes(cls, data: bytes, name: str = "", source: str = "") -> "Dictionary":
+        """Reads a file's contents. Errors call it `source`, or failing that `name`."""
+        source = source or name or "the dictionary"
+        dictionary = cls(_parse(decode(data, source)), source)
+        if not dictionary:
+            raise VwsError(f"{source} holds no words")
+        dictionary.name = name
+        return dictionary
+
+    def to_bytes(self) -> bytes:
+        """A file that reads back as the same words. Its tabs keep a last number from passing for a count."""
+        lines = (f'"{word}"\t' if re.search(r'[#,;"]|^\d|\d$', word) else word for word in self.words)
+        return "".join(f"{line}\n" for line in lines).encode()
+
+    @cached_property
+    def words(self) -> list[str]:
+        """In the order of `phrases`, with single spaces between syllables."""
+        spans = zip(*(ends.tolist() for ends in self._spans), strict=True)
+        return [
+            " ".join(self._data[start:end].decode("utf-8", "surrogatepass").split()) for start, end in spans
+        ]
+
+    @cached_property
+    def hashes(self) -> np.ndarray:
+        """One integer a word, in the order of `words`, equal for words that fold alike."""
+        return self.phrases.hashes()
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """The same for the same words, in any order or spelling."""
+        return hashlib.sha256(self._sorted_hashes.tobytes()).hexdigest()
+
+    @cached_property
+    def table(self) -> np.ndarray:
+        return self.phrases.select(self.can_match).table(WORD)[0]
+
+    @cached_property
+    def bare_table(self) -> np.ndarray:
+        return self.phrases.select(self.can_match).without_diacritics().table(WORD)[0]
+
+    @cached_property
+    def literal_table(self) -> np.ndarray:
+        """Every entry, as user words need."""
+        return self.phrases.table(WORD, shortest_prefix=1)[0]
+
+    def holds(self, words: Sequence[str]) -> np.ndarray:
+        """For each word, whether it folds to one of this dictionary's."""
+        encoded = [_encode([word]) for word in words]
+        tokens = scan(Rows(b"".join(encoded), np.cumsum([0, *map(len, encoded)])))
+        lengths = np.diff(tokens.row_offsets)
+        hashes = Phrases(tokens.key, lengths[lengths > 0]).hashes()
+        held = np.zeros(len(words), bool)
+        held[lengths > 0] = self._sorted_hashes.searchsorted(hashes) != self._sorted_hashes.searchsorted(
+            hashes, "right"
+        )
+        return held
+
+    @cached_property
+    def _sorted_hashes(self) -> np.ndarray:
+        return np.sort(self.hashes)
+
+    def __contains__(self, word: str) -> bool:
+        return bool(self.holds([word])[0])
+
+    def __len__(self) -> int:
+        return len(self.phrases)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.words)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickle, (self._data, self.name)
+
+    def __repr__(self) -> str:
+        return f"<Dictionary {self.name!r} of {len(self)} words>"
+
+
+def _unpickle(data: bytes, name: str) -> Dictionary:
+    return Dictionary([data.decode("utf-8", "surrogatepass")], name)

@@ -1,0 +1,76 @@
+"""Reads labelled text. Underscore text, CoNLL-U and IOB2 all become lines such as `Học_sinh học sinh_học .`"""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from .errors import VwsError
+from .files import decode, read_bytes
+
+_CONLLU_ROW = re.compile(r"\d+(?:[-.]\d+)?\t[^\t]+\t")
+_IOB2_ROW = re.compile(r"(\S.*?)\s+(?:\S+\s+)*?([BIO])(?:[-_]\w+)?")
+_BRACKETS = {"LBKT": "(", "RBKT": ")"}  # The Vietnamese Treebank's spelling.
+# An underscore joins two syllables. Beside a space or another underscore it is text.
+_JOINER = re.compile(r"_(?<=[^\s_]_)(?=[^\s_])")
+_LINES_THAT_SHOW_THE_FORMAT = 20
+
+
+def read_gold(paths: Iterable[str | os.PathLike[str]]) -> list[str]:
+    return [line for path in paths for line in parse_gold(read_bytes(path), os.fspath(path))]
+
+
+def parse_gold(data: bytes, name: str) -> list[str]:
+    """The sentences in a file's contents, with single spaces. The contents show the format."""
+    lines = [line.strip() for line in decode(data, name).splitlines()]
+    first_rows = list(
+        islice((line for line in lines if line and line[0] != "#"), _LINES_THAT_SHOW_THE_FORMAT)
+    )
+    if _is_mostly(_CONLLU_ROW.match(row) for row in first_rows):
+        lines = list(_from_conllu(lines, name))
+    elif _is_mostly(len(row.split()) <= 4 and _IOB2_ROW.fullmatch(row) for row in first_rows):
+        lines = list(_from_iob2(lines, name))
+    sentences = [" ".join(line.split()) for line in lines if line]
+    if not sentences:
+        raise VwsError(f"{name} holds no sentences")
+    return sentences
+
+
+def unlabelled(text: str) -> str:
+    """The raw text. It has the same length, so offsets carry over."""
+    return _JOINER.sub(" ", text)
+
+
+def _is_mostly(matches: Iterable[object]) -> bool:
+    votes = [bool(match) for match in matches]
+    return sum(votes) > len(votes) / 2
+
+
+def _from_conllu(lines: list[str], name: str) -> Iterator[str]:
+    words: list[str] = []
+    for number, line in enumerate([*lines, ""], 1):
+        if line.startswith("#"):
+            continue
+        if line and not _CONLLU_ROW.match(line):
+            raise VwsError(f"{name}, line {number}: expected a CoNLL-U row of tab-separated columns")
+        identifier, form = line.split("\t")[:2] if line else ("1", "")
+        # Sentences restart at 1, so stray blank lines neither split nor merge them.
+        if identifier == "1" and words and (line or number > len(lines)):
+            yield " ".join(words)
+            words = []
+        if line and identifier.isdigit():  # Ranges and empty nodes repeat what other rows say.
+            words.append("_".join(_BRACKETS.get(form, form).split()))
+
+
+def _from_iob2(lines: list[str], name: str) -> Iterator[str]:
+    sentence: list[str] = []
+    for number, line in enumerate([*lines, ""], 1):
+        if not line:
+            yield "".join(sentence)
+            sentence = []
+        elif row := _IOB2_ROW.fullmatch(line):
+            sentence += ["_" if row[2] == "I" and sentence else " ", row[1]]
+        elif not line.startswith("#"):
+            raise VwsError(
+                f"{name}, line {number}: expected a syllable, then a tag that starts with B, I or O"
+            )

@@ -1,0 +1,210 @@
+"""The only way into the kernel. It sizes every buffer for the worst case, since the kernel checks none."""
+
+import threading
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from . import emit
+from .features import TRAITS
+from .folding import TYPE_MASK
+from .intrinsics import CHUNK_BYTES, Buffer
+from .pipeline import describe_gaps, segment_rows
+from .state import PLAN, WINDOW, WORKSPACE
+
+TOKEN = np.dtype(
+    [
+        *((name, "<i8") for name in ("key", "start", "end")),
+        ("stage_and_kind", "u1"),
+        *((name, "?") for name in ("joined", "is_bare", "starts_line")),
+        ("score", "<i4"),
+    ]
+)
+# The most bytes and integers that one byte of input can become, in each form.
+_BYTES_PER_BYTE = {
+    emit.INLINE: 1,
+    emit.TOKENS: 2,
+    emit.LINES: 2,
+    emit.WORDS: 1,
+    emit.SPANS: 0,
+    emit.ANALYSIS: 0,
+}
+_MARKS_PER_BYTE = {emit.WORDS: 1, emit.SPANS: 2, emit.ANALYSIS: emit.ANALYSIS_FIELDS}
+_SHORT_TEXT_BYTES = 1 << 16
+_PIECE_BYTES = 1 << 21
+_NO_MARKS = np.empty(1, np.int64)
+
+
+class Plan:
+    """What the kernel is to do, and with which tables. With no steps it only scans."""
+
+    def __init__(self, **settings: int) -> None:
+        self._record = np.zeros(1, PLAN)
+        self._tables: list[np.ndarray] = []
+        self.address = self._record.ctypes.data
+        self.set(**settings)
+
+    def set(self, **settings: int) -> None:
+        for name, value in settings.items():
+            self._record[name] = value
+
+    def use(self, spelling: int, **tables: np.ndarray) -> None:
+        for name, table in tables.items():
+            self._tables.append(table)  # The record holds only its address.
+            self._record[name][0, spelling] = table.ctypes.data
+
+
+class _ThreadState(threading.local):
+    def __init__(self) -> None:
+        self._workspace = np.zeros(1, WORKSPACE)
+        self.work = self._workspace.ctypes.data
+        offsets, out = np.zeros(2, np.int64), np.empty(2 * _SHORT_TEXT_BYTES + CHUNK_BYTES, np.uint8)
+        self.for_short_text = (self.work, offsets, offsets.data, out, out.data, np.empty(1, np.int64))
+
+
+_thread = _ThreadState()
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Texts as Arrow holds them: UTF-8 bytes, and int64 offsets with one more entry than there are rows."""
+
+    data: Buffer
+    offsets: np.ndarray
+
+    @classmethod
+    def of_one(cls, data: bytes) -> "Rows":
+        return cls(data, np.array([0, len(data)], np.int64))
+
+    @property
+    def size(self) -> int:
+        return int(self.offsets[-1] - self.offsets[0])
+
+    def pieces(self, piece_bytes: int = _PIECE_BYTES) -> Iterator["Rows"]:
+        """Runs of whole rows, of about equal size. There is always at least one."""
+        cuts = np.searchsorted(self.offsets, np.arange(self.offsets[0], self.offsets[-1], piece_bytes)[1:])
+        last = len(self.offsets) - 1
+        for first, stop in pairwise([0, *np.unique(cuts[cuts < last]), last]):
+            yield Rows(self.data, self.offsets[first : stop + 1])
+
+
+@dataclass(frozen=True)
+class Output:
+    data: np.ndarray
+    marks: np.ndarray
+    row_offsets: np.ndarray
+
+
+def run(plan: Plan, form: int, rows: Rows) -> Output:
+    offsets = np.ascontiguousarray(rows.offsets, np.int64)
+    if offsets[0] < 0 or offsets[-1] > len(rows.data) or (offsets[1:] < offsets[:-1]).any():
+        raise ValueError("the rows' offsets do not fit their bytes")
+    # Pages that are never written cost nothing.
+    out = np.empty(rows.size * _BYTES_PER_BYTE[form] + CHUNK_BYTES, np.uint8)
+    marks = np.empty(rows.size * _MARKS_PER_BYTE.get(form, 0) + 1, np.int64)
+    row_offsets = np.zeros(len(offsets), np.int64)
+    written = segment_rows.run(
+        _thread.work, plan.address, form, rows.data, offsets, out, marks, row_offsets[1:]
+    )
+    if form <= emit.LINES:
+        return Output(out[:written], marks[:0], row_offsets)
+    size = marks[written - 1] if form == emit.WORDS and written else 0
+    return Output(out[:size], marks[:written], row_offsets)
+
+
+def run_text(plan: Plan, form: int, text: str) -> str:
+    """INLINE, TOKENS or LINES for one string. A short one reuses the thread's buffers."""
+    data = text.encode("utf-8", "surrogatepass")
+    if len(data) > _SHORT_TEXT_BYTES:
+        return str(run(plan, form, Rows.of_one(data)).data.data, "utf-8", "surrogatepass")
+    work, offsets, offsets_view, out, out_view, row_ends = _thread.for_short_text
+    offsets_view[1] = len(data)
+    size = segment_rows.run(work, plan.address, form, data, offsets, out, _NO_MARKS, row_ends)
+    return str(out_view[:size], "utf-8", "surrogatepass")
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """Every token of some rows, as NumPy columns. The gap that a column describes is the one after the token."""
+
+    records: np.ndarray
+    row_offsets: np.ndarray
+    """Row r holds the tokens from row_offsets[r] up to row_offsets[r + 1]."""
+    data: Buffer
+    """The UTF-8 that `start` and `end` index."""
+
+    def __len__(self) -> int:
+        return len(self.records)
+
+    @property
+    def key(self) -> np.ndarray:
+        """Equal for tokens that fold to the same syllable."""
+        return self.records["key"]
+
+    @property
+    def start(self) -> np.ndarray:
+        return self.records["start"]
+
+    @property
+    def end(self) -> np.ndarray:
+        return self.records["end"]
+
+    @property
+    def kind(self) -> np.ndarray:
+        return self.records["stage_and_kind"] & 15
+
+    @property
+    def type(self) -> np.ndarray:
+        """An index into `folding.TYPE_NAMES`."""
+        return self.records["stage_and_kind"] & TYPE_MASK
+
+    @property
+    def stage(self) -> np.ndarray:
+        """An index into `state.STAGE_NAMES`."""
+        return self.records["stage_and_kind"] >> 4
+
+    @property
+    def joined(self) -> np.ndarray:
+        return self.records["joined"]
+
+    @property
+    def score(self) -> np.ndarray:
+        """The classifier's log-odds of joining, times `score.SCALE`."""
+        return self.records["score"]
+
+    @property
+    def line_offsets(self) -> np.ndarray:
+        return np.append(np.flatnonzero(self.records["starts_line"]), len(self))
+
+    def spelling(self, first: int, last: int | None = None) -> str:
+        """The text from one token to another, as written."""
+        end = self.end[first if last is None else last]
+        return str(memoryview(self.data)[self.start[first] : end], "utf-8", "replace")
+
+
+def analyze(plan: Plan, rows: Rows) -> Tokens:
+    outputs = [run(plan, emit.ANALYSIS, piece) for piece in rows.pieces()]
+    marks = outputs[0].marks if len(outputs) == 1 else np.concatenate([output.marks for output in outputs])
+    counts = np.concatenate([[0], *(np.diff(output.row_offsets) for output in outputs)])
+    return Tokens(marks.view(TOKEN), np.cumsum(counts) // emit.ANALYSIS_FIELDS, rows.data)
+
+
+def scan(rows: Rows) -> Tokens:
+    """Tokens alone, with no gap joined."""
+    return analyze(Plan(), rows)
+
+
+def describe(
+    plan: Plan, spelling: int, keys: np.ndarray, kinds: np.ndarray, lines: np.ndarray, gaps: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The TRAITS and the score of some gaps among scanned tokens. `gaps` must rise, and end no line."""
+    keys, lines, gaps = (np.ascontiguousarray(array, np.int64) for array in (keys, lines, gaps))
+    if np.diff(lines).max(initial=0) > WINDOW or (np.diff(gaps) < 0).any() or lines[-1] > len(keys):
+        raise ValueError("these are not the scanner's lines and gaps")
+    out = np.empty((len(gaps), len(TRAITS) + 1), np.int32)
+    describe_gaps.run(
+        _thread.work, plan.address, spelling, keys, np.ascontiguousarray(kinds, np.uint8), lines, gaps, out
+    )
+    return out[:, :-1], out[:, -1]

@@ -1,0 +1,125 @@
+"""Writes a line's decisions out. Nothing here respells the input: bytes are copied or left out."""
+
+from . import characters as ch
+from .compiling import inlined, stage
+from .intrinsics import CHUNK_BYTES, Buffer, choose, copy_bytes, unchecked
+from .state import FIRST
+
+# What a call writes. LINES is the words, one a line; WORDS is their bytes with an offset after each.
+INLINE, TOKENS, LINES, WORDS, SPANS, ANALYSIS = range(6)
+ANALYSIS_FIELDS = 4
+_SPACE, _UNDERSCORE, _NEWLINE = b" _\n"
+
+
+@inlined
+def _copy_short(out: Buffer, size: int, text: Buffer, start: int, end: int, readable: int) -> int:
+    """Appends bytes. One fixed-size move beats a call, and `out` has room for the excess."""
+    if end - start <= CHUNK_BYTES and start + CHUNK_BYTES <= readable:
+        copy_bytes(out, size, text, start, CHUNK_BYTES)
+    else:
+        copy_bytes(out, size, text, start, end - start)
+    return size + end - start
+
+
+@stage
+def _emit_uneven_gaps(
+    work: Buffer, stop: int, text: Buffer, start: int, end: int, out: Buffer, size: int
+) -> int:
+    """The whitespace of a joined gap becomes one underscore. Its zero-width characters stay."""
+    for gap in range(FIRST, stop - 1):
+        position, underscored = work.end[gap], False
+        while work.joined[gap] and position < work.start[gap + 1]:
+            character, following = ch.decode(text, position, end)
+            if ch.class_of(character) == ch.SPACE:
+                copy_bytes(out, size, text, start, position - start)
+                size, start = size + position - start, following
+                if not underscored:
+                    out[size] = _UNDERSCORE
+                    size, underscored = size + 1, True
+            position = following
+    copy_bytes(out, size, text, start, end - start)
+    return size + end - start
+
+
+@stage
+def emit_inline(work: Buffer, stop: int, text: Buffer, start: int, end: int, out: Buffer, size: int) -> int:
+    starts, ends, joined = unchecked(work.start), unchecked(work.end), unchecked(work.joined)
+    copy_bytes(out, size, text, start, end - start)
+    uneven = 0
+    for gap in range(FIRST, stop - 1):
+        out[size + ends[gap] - start] = choose(joined[gap] != 0, _UNDERSCORE, text[ends[gap]])
+        uneven |= joined[gap] * (starts[gap + 1] - ends[gap] - 1)
+    return _emit_uneven_gaps(work, stop, text, start, end, out, size) if uneven else size + end - start
+
+
+@stage
+def emit_tokens(work: Buffer, stop: int, text: Buffer, readable: int, out: Buffer, size: int) -> int:
+    """Leaves a space after the last token too."""
+    starts, ends, joined = unchecked(work.start), unchecked(work.end), unchecked(work.joined)
+    for index in range(FIRST, stop):
+        size = _copy_short(out, size, text, starts[index], ends[index], readable)
+        out[size] = choose(joined[index] != 0, _UNDERSCORE, _SPACE)
+        size += (joined[index] == 0) | (starts[index + 1] != ends[index])
+    return size
+
+
+@stage
+def emit_words(
+    work: Buffer,
+    stop: int,
+    text: Buffer,
+    readable: int,
+    out: Buffer,
+    size: int,
+    marks: Buffer,
+    count: int,
+    form: int,
+) -> tuple[int, int]:
+    starts, ends, joined = unchecked(work.start), unchecked(work.end), unchecked(work.joined)
+    for index in range(FIRST, stop):
+        ends_word = joined[index] == 0
+        size = _copy_short(
+            out, size, text, starts[index], choose(ends_word, ends[index], starts[index + 1]), readable
+        )
+        if form == LINES:
+            out[size] = _NEWLINE
+            size += ends_word
+        else:
+            marks[count] = size
+            count += ends_word
+    return size, count
+
+
+@inlined
+def count_characters(text: Buffer, start: int, end: int) -> int:
+    count = 0
+    for position in range(start, end):
+        count += text[position] & 0xC0 != 0x80
+    return count
+
+
+@stage
+def emit_spans(
+    work: Buffer, stop: int, text: Buffer, position: int, end: int, offset: int, marks: Buffer, count: int
+) -> tuple[int, int]:
+    """`offset` is the number of the row's characters before `position`. Gives the same for `end`."""
+    for index in range(FIRST, stop):
+        if index == FIRST or not work.joined[index - 1]:
+            offset += count_characters(text, position, work.start[index])
+            marks[count], position = offset, work.start[index]
+        if not work.joined[index]:
+            offset += count_characters(text, position, work.end[index])
+            marks[count + 1], position = offset, work.end[index]
+            count += 2
+    return offset + count_characters(text, position, end), count
+
+
+@stage
+def emit_analysis(work: Buffer, stop: int, has_bare: bool, marks: Buffer, count: int) -> int:
+    """Writes the records of `calls.TOKEN`."""
+    for index in range(FIRST, stop):
+        flags = work.joined[index] | (has_bare and work.is_bare[index] != 0) << 8 | (index == FIRST) << 16
+        marks[count], marks[count + 1], marks[count + 2] = work.key[index], work.start[index], work.end[index]
+        marks[count + 3] = work.score[index] << 32 | flags << 8 | work.stage[index] << 4 | work.kind[index]
+        count += ANALYSIS_FIELDS
+    return count

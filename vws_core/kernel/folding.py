@@ -1,0 +1,129 @@
+"""Turns a token into its lookup key and its syllable type.
+
+A key ignores case, Unicode form, tone placement, zero-width characters and the i/y choice in `kĩ`/`kỹ`.
+Up to eight Latin letters are packed exactly: 5 bits a letter, then 2 bits a modifier, then the tone. So a mask
+strips the diacritics. Any other token is hashed, and its key is negative.
+"""
+
+from itertools import product
+
+import numpy as np
+
+from . import characters as ch
+from .compiling import inlined, stage
+from .intrinsics import Buffer, choose, constant
+from .tables import build_table, extend, extend_all, find, mix
+
+# The poster's five types. SYMBOL is the part of OTHER that never joins a word: punctuation, URLs, emoji.
+# The classifier also sees CASELESS, for a syllable whose case says nothing, and EDGE beyond the line.
+TYPE_NAMES = ("LOWER", "UPPER", "ALLUPPER", "NUMBER", "OTHER", "SYMBOL", "CASELESS", "EDGE")
+LOWER, UPPER, ALLUPPER, NUMBER, OTHER, SYMBOL, CASELESS, EDGE = range(8)
+TYPE_MASK = 7
+# A token's kind is its type, plus this flag if it is spelt like a Vietnamese syllable.
+VIETNAMESE = 8
+
+_MAX_PACKED = 8
+_MODIFIERS_SHIFT, _TONE_SHIFT = 40, 56
+_LETTERS = (1 << _MODIFIERS_SHIFT) - 1
+_HASHED = -(1 << 63)
+FIRST_LETTER = 31 | _HASHED
+
+_ONSETS = "- b c ch d g gh gi h k kh l m n ng ngh nh p ph qu r s t th tr v x"
+_RIMES = (
+    "a ac ach ai am an ang anh ao ap at au ay e ec ech em en eng enh eo ep et eu i ia ich iec iem ien ieng iep "
+    "iet ieu im in inh ip it iu o oa oac oach oai oam oan oang oanh oao oap oat oay oc oe oen oeo oet oi om on "
+    "ong ooc oong op ot u ua uan uang uat uay uc ue uech uenh ui um un ung uo uoc uoi uom uon uong uop uot uou "
+    "up ut uu uy uya uych uyen uyet uyn uynh uyp uyt uyu y yem yen yeng yet yeu ych ynh yt"
+)
+
+
+def pack(letters: str) -> int:
+    """The key of up to eight ASCII letters."""
+    return sum((ord(letter) - 96) << 5 * place for place, letter in enumerate(letters))
+
+
+def key_set(words: list[str]) -> np.ndarray:
+    return build_table(extend_all(0, np.array([pack(word) for word in words])), 0)[0]
+
+
+@inlined
+def is_among(table: Buffer, key: int) -> bool:
+    return find(table, extend(0, mix(key))) != 0
+
+
+@constant
+def _syllable_shapes() -> np.ndarray:
+    shapes = [(onset + rime).lstrip("-") for onset, rime in product(_ONSETS.split(), _RIMES.split())]
+    return key_set([shape for shape in shapes if len(shape) <= _MAX_PACKED])
+
+
+_Y, _I, _QUY = pack("y"), pack("i"), pack("quy")
+_BEFORE_EITHER_I_OR_Y = sum(1 << pack(letter) for letter in "hklmstv")
+
+
+@inlined
+def bare(key: int) -> int:
+    """The key of the same token without diacritics."""
+    return choose(key < 0, key, key & _LETTERS)  # type: ignore[no-any-return]
+
+
+def bare_keys(keys: np.ndarray) -> np.ndarray:
+    return np.where(keys < 0, keys, keys & _LETTERS)
+
+
+@inlined
+def tone_in(key: int) -> int:
+    return key >> _TONE_SHIFT
+
+
+@inlined
+def _prefer_i(letters: int) -> int:
+    if letters == _QUY:
+        return letters + ((_I - _Y) << 10)
+    if letters >> 5 == _Y and _BEFORE_EITHER_I_OR_Y >> (letters & 31) & 1:
+        return letters + ((_I - _Y) << 5)
+    return letters
+
+
+@stage
+def fold(text: Buffer, position: int, end: int) -> tuple[int, int]:
+    """The key and kind of the token between two positions."""
+    letters = modifiers = tone = hashed = 0
+    count = capitals = lowercase = digits = uncased = 0
+    packable, starts_with_capital = True, False
+    while position < end:
+        character, position = ch.decode(text, position, end)
+        character_class = ch.class_of(character)
+        if character_class == ch.INVISIBLE:
+            continue
+        if character_class != ch.MARK:
+            base = ch.base_of(character)
+            is_latin = 97 <= base <= 122
+            packable &= is_latin & (count < _MAX_PACKED)
+            letters |= (base & 31) << 5 * (count & 7)
+            hashed = mix(hashed) ^ base
+            starts_with_capital |= (capitals + lowercase == 0) & (character_class == ch.UPPERCASE)
+            capitals += character_class == ch.UPPERCASE
+            lowercase += character_class == ch.LOWERCASE
+            digits += character_class == ch.DIGIT
+            uncased += character_class == ch.UNCASED
+            count += 1
+        foreign = ch.foreign_marks_of(character)
+        packable &= (foreign == 0) & (tone * ch.tone_of(character) == 0) & (count > 0)
+        modifiers |= ch.modifier_of(character) << 2 * (count - 1 & 7)
+        tone = (tone + ch.tone_of(character)) & 0xFF
+        hashed = np.int64(np.uint64(hashed) + np.uint64((ch.modifier_of(character) + 4 * foreign) << 24))
+
+    if capitals + lowercase == 0:
+        kind = NUMBER if digits and not uncased else OTHER
+    elif digits:
+        kind = OTHER
+    elif capitals > 1 and not lowercase:
+        kind = ALLUPPER
+    else:
+        kind = UPPER if starts_with_capital else LOWER
+    if not packable:
+        return mix(mix(hashed) ^ tone) | _HASHED, kind
+    if is_among(_syllable_shapes(), letters):
+        kind |= VIETNAMESE
+    return _prefer_i(letters) | modifiers << _MODIFIERS_SHIFT | tone << _TONE_SHIFT, kind

@@ -1,0 +1,76 @@
+"""Rules that follow the classifier: the poster's two, and the weighing of a user's dictionary."""
+
+from .compiling import inlined, stage
+from .folding import ALLUPPER, CASELESS, UPPER
+from .intrinsics import Buffer, bit_length, unchecked
+from .match import CLASS_MASK, WORD, fix_word
+from .score import SCALE
+from .state import BY_CLASSIFIER, BY_DICTIONARY, BY_LOW_CONFIDENCE, BY_THREE_SYLLABLES, FIRST
+
+# Syllable classes from here up are those that often stand in names.
+FIRST_NAME_CLASS = 5
+_THREE_SYLLABLE_WORD = 1 << 2
+# The log-odds that being in the user's dictionary adds to a word, for each gap inside it.
+DICTIONARY_EVIDENCE = 6 * SCALE
+
+
+@stage
+def verify_low_confidence(work: Buffer, low_confidence: int, stop: int) -> None:
+    """An unsure gap between two separators joins exactly when its pair is in the dictionary."""
+    scores, joined = unchecked(work.score), unchecked(work.joined)
+    for gap in range(FIRST, stop - 1):
+        if abs(scores[gap]) < low_confidence and not (joined[gap - 1] or joined[gap + 1] or work.stage[gap]):
+            joined[gap], work.stage[gap] = work.pair[gap] & WORD != 0, BY_LOW_CONFIDENCE
+
+
+@inlined
+def _is_name(work: Buffer, first: int) -> bool:
+    if work.type[first] == CASELESS:
+        return work.syllable[first] & CLASS_MASK >= FIRST_NAME_CLASS  # type: ignore[no-any-return]
+    return UPPER <= work.type[first] <= ALLUPPER and UPPER <= work.type[first + 1] <= ALLUPPER  # type: ignore[no-any-return]
+
+
+@stage
+def verify_three_syllables(work: Buffer, stop: int) -> None:
+    """A three-syllable word that is no name and not in the dictionary keeps only its better pair, if any."""
+    joined = unchecked(work.joined)
+    for first in range(FIRST, stop - 2):
+        if joined[first] + joined[first + 1] - joined[first - 1] - joined[first + 2] != 2:
+            continue
+        if work.words_from[first] & _THREE_SYLLABLE_WORD or work.stage[first] != BY_CLASSIFIER:
+            continue
+        if not _is_name(work, first):
+            left, right = work.pair[first] & WORD != 0, work.pair[first + 1] & WORD != 0
+            joined[first] = left and (not right or work.score[first] >= work.score[first + 1])
+            joined[first + 1] = right and not joined[first]
+            work.stage[first] = work.stage[first + 1] = BY_THREE_SYLLABLES
+
+
+@inlined
+def _is_worth_adopting(work: Buffer, first: int, last: int) -> bool:
+    """Whether the evidence outweighs the splits inside the word and the joins across its two ends."""
+    splits = cost = 0
+    for gap in range(first, last):
+        if not work.joined[gap]:
+            splits += 1
+            cost += max(0, -work.score[gap])
+    for gap in (first - 1, last):
+        if work.joined[gap]:
+            cost += DICTIONARY_EVIDENCE // 2 + max(0, work.score[gap])
+    return splits > 0 and cost < DICTIONARY_EVIDENCE * (last - first)
+
+
+@stage
+def adopt_dictionary_words(work: Buffer, stop: int) -> None:
+    """From the left, takes the longest word of the dictionary that the classifier does not firmly reject."""
+    words_from, joined = unchecked(work.words_from), unchecked(work.joined)
+    free = FIRST
+    for first in range(FIRST, stop - 1):
+        # A pair that is already joined is the common case, and needs nothing.
+        lengths = words_from[first] & ~(2 * joined[first])
+        while lengths and first >= free:
+            last = first + bit_length(lengths) - 1
+            lengths ^= 1 << last - first
+            if _is_worth_adopting(work, first, last):
+                fix_word(work, first, last, BY_DICTIONARY)
+                free = last + 1

@@ -1,0 +1,73 @@
+"""The two records that every stage shares: a Segmenter's plan, and a thread's workspace."""
+
+import numba
+import numpy as np
+
+from .intrinsics import address_as
+
+# A longer line is segmented a window at a time, so memory does not grow with it.
+WINDOW = 16384
+MAX_WORD_SYLLABLES = 63
+# Tokens sit at FIRST and after, between blank neighbours, so that features need no edge cases.
+FIRST = 4
+_PLACES = FIRST + WINDOW + 92
+REMEMBERED_TOKENS = 1 << 16
+
+# The two spellings that a model has weights for.
+ACCENTED, BARE = 0, 1
+
+# Steps of a plan. An algorithm is a sum of them.
+FORWARD, BACKWARD, LONG_WORDS, CLASSIFY, POST = (1 << n for n in range(5))
+
+# What decided a gap.
+STAGE_NAMES = (
+    "classifier",
+    "token rules",
+    "longest matching",
+    "post: low confidence",
+    "post: three syllables",
+    "dictionary",
+    "user words",
+)
+BY_CLASSIFIER, BY_TOKEN_RULES, BY_MATCHING, BY_LOW_CONFIDENCE, BY_THREE_SYLLABLES, BY_DICTIONARY, BY_USER = (
+    range(7)
+)
+
+# Tables are given by address, for ACCENTED and for BARE; 0 means none.
+PLAN = np.dtype(
+    [
+        ("steps", np.int64),
+        ("adapts_to_spelling", np.int64),
+        ("low_confidence", np.int64),
+        ("user_words", np.int64, 2),
+        ("dictionary", np.int64, 2),
+        ("syllables", np.int64, 2),
+        ("phrases", np.int64, 2),
+        ("syllable_weights", np.int64, 2),
+        ("pair_weights", np.int64, 2),
+        ("trait_weights", np.int64, 2),
+    ]
+)
+
+# Gap i lies after token i, and pair i is tokens i and i + 1.
+WORKSPACE = np.dtype(
+    [
+        ("remembered", np.int64, 4 * REMEMBERED_TOKENS),
+        *((name, np.int64, _PLACES) for name in ("start", "end", "key", "mixed", "words_from", "words_to")),
+        *(
+            (name, np.int32, _PLACES)
+            for name in ("syllable_slot", "pair_slot", "candidate", "score", "saved_score")
+        ),
+        *(
+            (name, np.uint8, _PLACES)
+            for name in (
+                *("kind", "type", "syllable", "pair", "inside", "after", "before", "sure_length"),
+                *("is_bare", "joined", "stage", "saved_joined", "saved_stage"),
+            )
+        ),
+    ],
+    align=True,
+)
+
+as_plan = address_as(numba.from_dtype(PLAN))
+as_workspace = address_as(numba.from_dtype(WORKSPACE))

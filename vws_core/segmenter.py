@@ -1,0 +1,158 @@
+"""The public API."""
+
+import os
+from collections.abc import Iterable
+from typing import Any
+
+from .dictionary import Dictionary
+from .errors import VwsError
+from .kernel import emit
+from .kernel.calls import Plan, Rows, Tokens, analyze, run, run_text
+from .kernel.state import ACCENTED, BACKWARD, BARE, CLASSIFY, FORWARD, LONG_WORDS, POST
+from .model import Model
+from .options import ALGORITHMS, STYLES
+
+_STEPS = {
+    "hybrid": LONG_WORDS | CLASSIFY | POST,
+    "lm": FORWARD,
+    "lr": CLASSIFY,
+    "lm+lr": LONG_WORDS | CLASSIFY,
+    "lr+post": CLASSIFY | POST,
+    "mm": FORWARD,
+    "rmm": BACKWARD,
+}
+_FORMS = {"inline": emit.INLINE, "tokens": emit.TOKENS}
+Path = str | os.PathLike[str]
+
+
+def _form_of(style: str) -> int:
+    if style not in _FORMS:
+        raise VwsError(f"unknown style {style!r}. Choose from {', '.join(STYLES)}")
+    return _FORMS[style]
+
+
+def _checked(text: str) -> str:
+    if not isinstance(text, str):
+        raise TypeError(f"text must be a str, not {type(text).__name__}. For many texts, call segment_batch")
+    return text
+
+
+def _thread_count(threads: int) -> int:
+    if threads == -1:
+        return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if threads < 1:
+        raise VwsError(f"threads must be 1 or more, or -1 for every core, not {threads}")
+    return threads
+
+
+class Segmenter:
+    """Splits Vietnamese text into words. It is immutable, picklable and safe to share between threads.
+
+    Args:
+        algorithm: `hybrid` (LM + LR + Post), `lm`, `lr`, `lm+lr`, `lr+post`, `mm` or `rmm`.
+        dictionary: All that `mm`, `rmm` and `lm` know, by default the model's lexicon. Further evidence for the rest.
+        user_words: Words that always win.
+        model: A `Model` or its file, by default the bundled one.
+    """
+
+    def __init__(
+        self,
+        algorithm: str = "hybrid",
+        dictionary: Dictionary | Path | None = None,
+        user_words: Iterable[str] | None = (),
+        model: Model | Path | None = None,
+    ) -> None:
+        if algorithm not in _STEPS:
+            raise VwsError(f"unknown algorithm {algorithm!r}. Choose from {', '.join(ALGORITHMS)}")
+        if isinstance(dictionary, str | os.PathLike):
+            dictionary = Dictionary.load(dictionary)
+        elif not isinstance(dictionary, Dictionary | None):
+            dictionary = Dictionary(dictionary)
+        if not isinstance(user_words, Dictionary):
+            user_words = Dictionary(() if user_words is None else user_words, "user_words")
+        self._algorithm, self._dictionary, self._user_words = algorithm, dictionary, user_words
+        self._model = model if isinstance(model, Model | None) else Model.load(model)
+
+        self._plan = Plan(steps=_STEPS[algorithm])
+        if user_words:
+            self._plan.use(ACCENTED, user_words=user_words.literal_table)
+        if not _STEPS[algorithm] & CLASSIFY:
+            self._plan.use(
+                ACCENTED, dictionary=(self.model.lexicon if dictionary is None else dictionary).table
+            )
+            return
+        self.model.install(self._plan)
+        if dictionary:
+            self._plan.use(ACCENTED, dictionary=dictionary.table)
+            self._plan.use(BARE, dictionary=dictionary.bare_table)
+
+    @property
+    def algorithm(self) -> str:
+        return self._algorithm
+
+    @property
+    def dictionary(self) -> Dictionary | None:
+        return self._dictionary
+
+    @property
+    def model(self) -> Model:
+        return self._model or Model.bundled()
+
+    def segment(self, text: str, style: str = "inline") -> str:
+        """The text with the whitespace inside each word turned into `_`. `tokens` style also spaces punctuation."""
+        return run_text(self._plan, _form_of(style), _checked(text))
+
+    def words(self, text: str) -> list[str]:
+        """Words and punctuation, as exact slices of the text."""
+        words = run_text(self._plan, emit.LINES, _checked(text)).split("\n")
+        words.pop()
+        return words
+
+    def spans(self, text: str) -> list[tuple[int, int]]:
+        """The character offsets of `words`."""
+        rows = Rows.of_one(_checked(text).encode("utf-8", "surrogatepass"))
+        offsets = iter(run(self._plan, emit.SPANS, rows).marks.tolist())
+        return list(zip(offsets, offsets, strict=True))
+
+    def sentences(self, text: str) -> list[str]:
+        """The text's sentences, as exact slices. Abbreviations, initials and list numbers end none."""
+        from .sentences import split_sentences
+
+        return split_sentences(_checked(text))
+
+    def segment_bytes(self, data: bytes, style: str = "inline") -> memoryview:
+        """`segment` for UTF-8, with no decoding. Invalid bytes pass through."""
+        return run(self._plan, _form_of(style), Rows.of_one(data)).data.data
+
+    def segment_batch(self, texts: Any, style: str = "inline", threads: int = 1) -> Any:
+        """Segments a list, a pandas or Polars Series, or an Arrow array, into the same kind. Nulls stay null.
+
+        `threads=-1` uses every core.
+        """
+        from .batches import restorer, transform  # Arrow is slow to import, and single texts do not need it.
+
+        return restorer(texts)(transform(self._plan, _form_of(style), texts, _thread_count(threads)))
+
+    def words_batch(self, texts: Any, threads: int = 1) -> Any:
+        """An Arrow array with each text's list of words."""
+        from .batches import transform
+
+        return transform(self._plan, emit.WORDS, texts, _thread_count(threads))
+
+    def spans_batch(self, texts: Any, threads: int = 1) -> Any:
+        """An Arrow array with each text's list of {start, end} character offsets."""
+        from .batches import transform
+
+        return transform(self._plan, emit.SPANS, texts, _thread_count(threads))
+
+    def analyze(self, texts: Any) -> Tokens:
+        """Every token of a batch, with its key, its type and the decision after it. A null is an empty row."""
+        from .batches import all_rows
+
+        return analyze(self._plan, all_rows(texts))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Segmenter, (self._algorithm, self._dictionary, self._user_words, self._model)
+
+    def __repr__(self) -> str:
+        return f"Segmenter(algorithm={self._algorithm!r}, dictionary={self._dictionary!r})"

@@ -1,0 +1,88 @@
+"""Turns counts into what the kernel reads beside each syllable and phrase: classes and dictionary flags."""
+
+import numpy as np
+
+from ..dictionary import Dictionary
+from ..kernel.folding import bare_keys, pack
+from ..kernel.match import SURE, WORD
+from ..kernel.spelling import EVIDENCE_SHIFT, FAMILY_NAME, MAX_EVIDENCE
+from .counting import Counts, places_in
+
+_FAMILY_NAMES = (
+    "Nguyễn Trần Lê Phạm Hoàng Huỳnh Phan Vũ Võ Đặng Bùi Đỗ Hồ Ngô Dương Lý Đinh Trịnh Đào Đoàn Mai Trương Lương "
+    "Lâm Tô Tạ Phùng Vương Cao Châu Chu Hà Lưu Thái Quách Lã Lại Kiều Tống Triệu Nghiêm Doãn Khổng Mạc Tôn Văn La"
+)
+# English words that are also Vietnamese syllables less their diacritics. They are no evidence of either.
+_ENGLISH = (
+    "a am an at ban bat be been bet bit but buy by can cap cat cut day do dot gap get go got gun guy ham hang hat he "
+    "hen him hit hot i in it lay let lip long lot man map may me men met my net no not nut oil on pen put ran rat "
+    "run sang sat say set sing sit so son song sum sun ten than that the them then thin thing tip to too top "
+    "trap trip try up van"
+)
+_OFTEN = 8
+
+
+def family_names() -> np.ndarray:
+    return Dictionary(_FAMILY_NAMES.split()).phrases.keys
+
+
+def syllable_payloads(keys: np.ndarray, counts: Counts, is_bare: bool) -> np.ndarray:
+    """Classes 1 to 6 rise with the share of capitals. Higher ones close, continue and open names."""
+    total, mid_sentence, capitalised, opens, inside, closes = counts.syllables
+    classes = 1 + np.digitize((capitalised + 0.05) / (mid_sentence + 1), [0.003, 0.03, 0.15, 0.5, 0.9])
+    is_both = classes > 1
+    classes = np.select(
+        [
+            is_both & (opens >= 20) & (opens > 0.2 * capitalised),
+            is_both & (inside >= 10) & (inside > 0.25 * capitalised),
+            is_both & (closes >= 3) & (closes > 0.25 * capitalised) & (classes < 6),
+        ],
+        [13 + (classes > 3) + (classes > 4), 11 + (classes > 3), 5 + classes],
+        classes,
+    )
+    is_family = np.isin(keys, bare_keys(family_names()) if is_bare else family_names())
+    payloads = np.where(total > 0, classes, 0) | FAMILY_NAME * is_family
+    return (payloads if is_bare else payloads | _evidence_of_stripping(keys, total) << EVIDENCE_SHIFT).astype(
+        np.uint8
+    )  # type: ignore[no-any-return]
+
+
+def _evidence_of_stripping(keys: np.ndarray, total: np.ndarray) -> np.ndarray:
+    places = places_in(keys, bare_keys(keys))
+    when_stripped = np.bincount(places[places >= 0], total[places >= 0], len(keys))
+    evidence = np.rint(np.log((when_stripped + 0.2) / (total + 0.2))).clip(0, MAX_EVIDENCE).astype(np.int64)
+    return np.where(np.isin(keys, [pack(word) for word in _ENGLISH.split()]), 0, evidence)
+
+
+def word_share(counts: Counts) -> np.ndarray:
+    """How much of the time each phrase is a whole word."""
+    total, as_word, _, _ = counts.phrases
+    return as_word / np.maximum(total, 1)  # type: ignore[no-any-return]
+
+
+def phrase_payloads(lengths: np.ndarray, counts: Counts) -> np.ndarray:
+    """Classes tell splits, parts of longer words, names and words apart, each by how often it is joined."""
+    total, as_word, joined, as_name = counts.phrases
+    joined_share, share, is_name = joined / np.maximum(total, 1), word_share(counts), as_name > 0.6 * as_word
+    pair_classes = np.select(
+        [joined == 0, as_word < 0.2 * joined, is_name],
+        [
+            (total >= _OFTEN) * (1 + (total >= 8 * _OFTEN)),
+            3 + np.digitize(joined_share, [0.1, 0.6]),
+            6 + np.digitize(joined_share, [0.15, 0.6]) + ((joined_share > 0.6) & (joined > 3)),
+        ],
+        10 + np.digitize(joined_share, [0.1, 0.4, 0.75, 0.95]) + ((joined_share > 0.95) & (joined > 5)),
+    )
+    long_classes = np.select(
+        [as_word == 0, is_name], [0, 1 + (share > 0.5)], 3 + np.digitize(share, [0.3, 0.6, 0.9])
+    )
+    is_pair = lengths == 2
+    is_word = np.where(is_pair, as_word > 0.5 * (total - joined + as_word), share > 0.15)
+    is_sure = ~is_pair & (share > 0.95) & (as_word >= 3) & ~is_name
+    return (np.where(is_pair, pair_classes, long_classes) | WORD * is_word | SURE * is_sure).astype(np.uint8)  # type: ignore[no-any-return]
+
+
+def poster_payloads(lengths: np.ndarray, counts: Counts) -> np.ndarray:
+    """The poster's dictionary is a plain list: every word of the training text."""
+    is_word = counts.phrases[1] > 0
+    return (is_word * np.where(lengths == 2, WORD, WORD | SURE)).astype(np.uint8)  # type: ignore[no-any-return]
