@@ -1,1 +1,17 @@
-"""vws on Spark."""
+"""vws on Spark: `segment`, `words`, `register` and the pyspark.ml stage `WordSegmenter`."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from vws_core.spark.functions import register, segment, words
+    from vws_core.spark.ml import WordSegmenter
+
+__all__ = ["WordSegmenter", "register", "segment", "words"]
+
+
+def __getattr__(name: str) -> Any:
+    # Imported on first use, so that the jobs can show their help without pyspark.
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{'ml' if name == 'WordSegmenter' else 'functions'}"), name)

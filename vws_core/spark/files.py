@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from contextlib import contextmanager, suppress
+from io import BytesIO
+from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
 from py4j.protocol import Py4JJavaError
@@ -11,6 +12,7 @@ from pyspark.errors.exceptions.captured import CapturedException
 from pyspark.sql import SparkSession
 
 from vws_core.errors import VwsError
+from vws_core.files import COMPRESSIONS, naming
 
 
 class StorageError(VwsError):
@@ -68,6 +70,11 @@ class Location:
         return Location(parent.toString(), self._fs, self._java)
 
     @property
+    def escaped_uri(self) -> str:
+        """As Spark's _metadata.file_path spells it."""
+        return str(self._path.toUri().toString())
+
+    @property
     def local(self) -> Path | None:
         return Path(str(self)) if self.uri.startswith("file:") else None
 
@@ -92,6 +99,8 @@ class Location:
                     Entry(s.getPath().getName(), s.isDirectory(), s.getLen(), s.getModificationTime())
                     for s in self._fs.listStatus(self._path)
                 )
+        except FileNotFoundError:
+            return []
         except (OSError, StorageError) as error:
             if self.exists():
                 raise StorageError(f"cannot list {self}: {error}") from None
@@ -127,6 +136,16 @@ class Location:
                 return bytes(stream.readAllBytes())
             finally:
                 stream.close()
+
+    def read_named(self) -> bytes:
+        """Read and decompress a file that the user named, whose absence is no fault of the storage."""
+        if not self.is_file():
+            raise VwsError(f"{self} is not a file" if self.exists() else f"{self} does not exist")
+        decompressing = COMPRESSIONS.get(PurePosixPath(self.name).suffix.lower())
+        if decompressing is None:
+            return self.read()
+        with naming(str(self)):
+            return bytes(decompressing(BytesIO(self.read())).read())
 
     def write(self, data: bytes) -> None:
         with _explained(f"cannot write {self}"):
@@ -173,8 +192,11 @@ class Location:
         self._insist(f"cannot delete {self}", lambda: self._fs.delete(self._path, True) or not self.exists())
 
     def delete_if_empty(self) -> None:
-        if not self.entries():
-            self.delete()
+        with suppress(OSError, Py4JJavaError):
+            if self.local:
+                self.local.rmdir()  # Hadoop looks and then deletes, and so may take a newcomer's file along.
+            else:
+                self._fs.delete(self._path, False)
 
     @staticmethod
     def _insist(failure: str, operation: Callable[[], bool]) -> None:

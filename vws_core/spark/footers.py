@@ -11,6 +11,7 @@ from vws_core.spark.files import StorageError
 from vws_core.spark.inputs import InputFile
 
 _USUAL_FOOTER_BYTES = 8192
+_SHORT_ROW_BYTES = 64  # A footer understates text that is stored as indices into a list of its values.
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,9 @@ def _read_footer(file: InputFile) -> Footer | str:
         schema = metadata.schema.to_arrow_schema().remove_metadata()
     except (StorageError, OSError, pa.ArrowException) as error:
         return str(error).strip()
-    groups = [metadata.row_group(index).total_byte_size for index in range(metadata.num_row_groups)]
+    groups = [
+        max(group.total_byte_size, group.num_rows * _SHORT_ROW_BYTES)
+        for group in map(metadata.row_group, range(metadata.num_row_groups))
+    ]
     has_int96 = any(column.physical_type == "INT96" for column in metadata.schema)
     return Footer(schema, has_int96, metadata.num_rows, sum(groups), max(groups, default=0))

@@ -14,6 +14,7 @@ from vws_core.errors import VwsError
 from vws_core.spark.files import Entry, Location
 
 NULL_VALUE = "__HIVE_DEFAULT_PARTITION__"
+STRAY = "it does not lie under the same partition columns as the other files"
 _TRANSACTION_LOGS = {"_delta_log": "a Delta", ".hoodie": "a Hudi"}
 
 
@@ -36,13 +37,14 @@ class Listing:
     partitions: dict[str, list[InputFile]]
     strays: list[InputFile]  # files that lie outside that layout
 
-    @property
-    def files(self) -> list[InputFile]:
-        return [file for files in self.partitions.values() for file in files]
 
+def list_input(
+    spark: SparkSession, root: Location, within: Iterable[str] = ("",), layout: Sequence[str] | None = None
+) -> Listing:
+    """List the table at `root`, or only its partitions named in `within`.
 
-def list_input(spark: SparkSession, root: Location, within: Iterable[str] = ("",)) -> Listing:
-    """List the table at `root`, or only its partitions named in `within`."""
+    Its partition columns are `layout` if that is given, or else those that most files lie under.
+    """
     if not root.exists():
         raise VwsError(f"the input {root} does not exist")
     if root.is_file():
@@ -55,10 +57,11 @@ def list_input(spark: SparkSession, root: Location, within: Iterable[str] = ("",
         ]
         files = _committed(spark, root, files)
     layouts = Counter(tuple(partition_values(file.partition)) for file in files)
-    layout = max(layouts, key=lambda columns: (layouts[columns], len(columns)), default=None)
+    if layout is None:
+        layout = max(layouts, key=lambda columns: (layouts[columns], len(columns)), default=None)
     partitions, strays = defaultdict(list), []
     for file in files:
-        fits = tuple(partition_values(file.partition)) == layout
+        fits = list(partition_values(file.partition)) == list(layout or ())
         (partitions[file.partition] if fits else strays).append(file)
     return Listing(None if layout is None else list(layout), dict(partitions), strays)
 

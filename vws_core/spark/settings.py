@@ -38,15 +38,11 @@ class Settings:
     dry_run: bool = False
     checkpoint: str = ""
     trigger: str = "10 seconds"
-    max_files_per_trigger: int = 1000
 
     def __post_init__(self) -> None:
-        for key, allowed in CHOICES.items():
-            if getattr(self, key) not in allowed:
-                raise VwsError(f"{key} is {getattr(self, key)!r}, but must be one of {', '.join(allowed)}")
+        for key in CHOICES:
+            require_one_of(key, getattr(self, key))
         self.require("text_column", "output_column")
-        if self.max_files_per_trigger < 1:
-            raise VwsError("max_files_per_trigger must be at least 1")
 
     @property
     def error_column(self) -> str:
@@ -56,6 +52,11 @@ class Settings:
         for key in keys:
             if not getattr(self, key):
                 raise VwsError(f"give --{key.replace('_', '-')}, or set {key} in the file given to --config")
+
+
+def require_one_of(key: str, value: str) -> None:
+    if value not in CHOICES[key]:
+        raise VwsError(f"{key} is {value!r}, but must be one of {', '.join(CHOICES[key])}")
 
 
 def parse_config(data: bytes, name: str) -> dict[str, Any]:
@@ -84,5 +85,5 @@ def _expected_instead(value: object, default: object) -> str | None:
     if isinstance(default, dict):
         fits = isinstance(value, dict) and all(isinstance(item, str) for item in value.values())
         return None if fits else 'a table of "corpus" = "dictionary" lines'
-    names: dict[type, str] = {str: "a quoted string", bool: "true or false", int: "a whole number"}
+    names: dict[type, str] = {str: "a quoted string", bool: "true or false"}
     return None if type(value) is type(default) else names[type(default)]

@@ -1,0 +1,31 @@
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+JAVA := $(if $(JAVA_HOME),$(JAVA_HOME)/bin/java,java)
+
+export PATH := $(BIN):$(PATH)
+export SPARK_LOCAL_IP := 127.0.0.1
+
+.PHONY: run test java
+
+# Segments the sample corpora with the Spark job, each with the dictionary that fits it.
+run: java .venv/installed-spark
+	@"$(BIN)/python" -m scripts.sample write build/sample/input
+	env -u SPARK_HOME "$(BIN)/spark-submit" jobs/segment.py --input build/sample/input \
+		--output build/sample/output --dictionaries conf/sample/dictionaries --choose-again
+	@"$(BIN)/python" -m scripts.sample show build/sample/output
+
+test: java .venv/installed-test
+	env -u SPARK_HOME "$(BIN)/python" -m pytest
+
+java:
+	@major=$$("$(JAVA)" -version 2>&1 | sed -n 's/.* version "\([0-9]*\).*/\1/p'); [ "$${major:-0}" -ge 17 ] || \
+		{ echo "Java 17 or later is missing: install it, or set JAVA_HOME." >&2; exit 1; }
+
+.venv/bin/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || \
+		{ echo "Python 3.11 or later is missing: install it, or run make PYTHON=/path/to/python." >&2; exit 1; }
+	$(PYTHON) -m venv .venv
+
+.venv/installed-%: pyproject.toml | .venv/bin/pip
+	"$(BIN)/python" -m pip install --quiet --disable-pip-version-check --editable ".[$*]"
+	@touch $@

@@ -1,0 +1,18 @@
+"""The yardstick for the Spark job: the same read and write, through a pandas UDF that does nothing."""
+
+import sys
+
+import pandas as pd
+from pyspark.sql import SparkSession
+from pyspark.sql.functions import pandas_udf
+
+
+def identity(texts: pd.Series) -> pd.Series:
+    return texts
+
+
+if __name__ == "__main__":
+    spark = SparkSession.builder.config("spark.ui.enabled", "false").getOrCreate()
+    spark.sparkContext.setLogLevel("ERROR")
+    rows = spark.read.parquet(sys.argv[1]).withColumn("segmented", pandas_udf(identity, "string")("text"))
+    rows.write.partitionBy("corpus", "date").parquet(sys.argv[2])

@@ -1,0 +1,47 @@
+"""The Spark job against an identity pandas UDF: whole processes under spark-submit, on local[2]."""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+import click
+
+from scripts.spark_jobs import Submitted, data_folder, write_real_table
+from vws_core.kernel import warm_up
+
+IDENTITY, PLAIN, CHOOSING = "identity pandas UDF", "job, no candidates", "job, seven candidates"
+TARGETS = {PLAIN: 1.4, CHOOSING: 2.0}  # at most this many times the identity job's time
+
+
+def measure(gigabytes: float = 1.0, repeats: int = 1) -> dict[str, float]:
+    """The best time in seconds of IDENTITY, PLAIN and CHOOSING, which take turns."""
+    warm_up()
+    best: dict[str, float] = {}
+    with tempfile.TemporaryDirectory() as folder:
+        source, target = Path(folder, "in"), Path(folder, "out")
+        write_real_table(source, gigabytes)
+        job = ("jobs/segment.py", "--input", str(source), "--output", str(target))
+        commands = {
+            IDENTITY: ("scripts/benchmarks/identity_job.py", str(source), str(target)),
+            PLAIN: job,
+            CHOOSING: (*job, "--dictionaries", str(data_folder() / "dictionaries")),
+        }
+        for name, command in list(commands.items()) * repeats:
+            seconds = Submitted(*command).finish().seconds
+            best[name] = min(seconds, best.get(name, seconds))
+            shutil.rmtree(target)
+    return best
+
+
+@click.command(help=__doc__)
+@click.option("--gigabytes", default=1.0, show_default=True)
+@click.option("--repeats", default=1, show_default=True)
+def main(gigabytes: float, repeats: int) -> None:
+    times = measure(gigabytes, repeats)
+    for name, seconds in times.items():
+        target = f"  (target {TARGETS[name]} x)" if name in TARGETS else ""
+        click.echo(f"{name:22} {seconds:6.1f} s  {seconds / times[IDENTITY]:.2f} x{target}")
+
+
+if __name__ == "__main__":
+    main()

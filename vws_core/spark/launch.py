@@ -1,0 +1,195 @@
+"""The jobs' command lines, shared by spark-submit and the vws command. Spark is imported only to run."""
+
+import logging
+import signal
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from vws_core.errors import VwsError
+from vws_core.spark.settings import CHOICES, Settings, parse_config
+
+if TYPE_CHECKING:
+    from pyspark.sql import SparkSession
+
+SUCCESS, CRASHED, REFUSED, SOME_FAILED, BUSY, INTERRUPTED = 0, 1, 2, 3, 4, 130
+
+_EXIT_CODES = """\b
+Exit status:
+  0  done; rows marked as bad do not count as failures
+  1  Spark or the storage failed; run again
+  2  refused: a mistake in the flags, the settings or the input
+  3  some files could not be read; all else was published
+  4  another run is writing the output"""
+
+# A flag for each setting: the name of its value (none for a switch), and its help.
+_FLAGS = {
+    "input": ("DIR", "Parquet to read, often partitioned as corpus=NAME/date=DAY/."),
+    "output": ("DIR", "Where to publish: a new folder, or one that this job wrote."),
+    "config": ("FILE", "Settings in TOML; flags override them."),
+    "text_column": ("NAME", "The column to segment."),
+    "corpus_column": ("NAME", "The column that names a row's corpus.  [default: corpus, if there is one]"),
+    "output_column": ("NAME", "The column to add."),
+    "algorithm": ("", "How to segment."),
+    "style": ("", "inline keeps the spacing; tokens also spaces out punctuation."),
+    "model": ("FILE", "A model from `vws train`.  [default: the bundled one]"),
+    "user_words": ("FILE", "Words that always win."),
+    "dictionaries": ("DIR", "Candidate word lists; each corpus gets the one that fits."),
+    "select": ("", "How to choose among the candidates."),
+    "customize": (None, "Fit the chosen dictionary to its corpus."),
+    "gold": ("PATH", "Labelled text to choose by: files named after their corpora, or Parquet."),
+    "save_sets": ("DIR", "Save the corpora's syllable and word sets as Parquet."),
+    "partitions": ("COLUMN=VALUE", "Only these partitions. VALUE may be a glob or FIRST..LAST. Repeatable."),
+    "force": (None, "Segment partitions again although nothing changed."),
+    "choose_again": (None, "Choose dictionaries again; a corpus that changes is segmented anew."),
+    "prune": (None, "Remove output partitions whose input is gone."),
+    "dry_run": (None, "List what would be done, and write nothing."),
+    "checkpoint": ("DIR", "Structured Streaming's checkpoint."),
+    "trigger": ("WHEN", "available-now, to drain the input and stop, or an interval."),
+    "master": ("URL", "Spark's master, where spark-submit does not give it.  [default: local[*]]"),
+    "conf": ("KEY=VALUE", "A Spark property, likewise. Repeatable."),
+}
+_BATCH_ONLY, _STREAM_ONLY = ("force", "choose_again", "prune", "dry_run"), ("checkpoint", "trigger")
+
+Runner = Callable[["SparkSession", Settings], int]
+
+
+def submit(job: str, argv: Sequence[str]) -> int:
+    """Run the job "segment" or "stream" with these arguments, and return its exit status."""
+    if job == "segment":
+        about = "Segment partitioned Parquet. Run it every night: it does only what is new or has changed."
+        return run_command(
+            "vws job", about, [key for key in _FLAGS if key not in _STREAM_ONLY], _segment, argv
+        )
+    about = "Segment Parquet files as they arrive, each row exactly once. Ctrl-C stops it cleanly."
+    return run_command("vws stream", about, [key for key in _FLAGS if key not in _BATCH_ONLY], _stream, argv)
+
+
+def run_command(name: str, about: str, flags: Sequence[str], runner: Runner, argv: Sequence[str]) -> int:
+    """Parse `argv` into settings, start Spark, and turn what `runner` raises into an exit status."""
+    command = click.Command(
+        name,
+        params=[_option(key) for key in flags],
+        callback=lambda **given: _run(name, runner, given),
+        help=about,
+        epilog=_EXIT_CODES,
+        no_args_is_help=True,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    )
+    try:
+        return int(command.main(list(argv), name, standalone_mode=False))
+    except click.ClickException as error:
+        error.show()
+        return REFUSED
+    except click.Abort:
+        return INTERRUPTED
+    except VwsError as error:
+        return _fail(str(error), REFUSED)
+
+
+def _option(key: str) -> click.Option:
+    value_name, about = _FLAGS[key]
+    flag, default = f"--{key.replace('_', '-')}", getattr(Settings(), key, None)
+    if value_name is None:
+        return click.Option(
+            [f"{flag}/--no-customize" if key == "customize" else flag], is_flag=True, default=None, help=about
+        )
+    return click.Option(
+        [flag],
+        type=click.Choice(CHOICES[key]) if key in CHOICES else str,
+        metavar=value_name or None,
+        multiple=key in ("partitions", "conf"),
+        help=f"{about}  [default: {default}]" if default else about,
+    )
+
+
+def _run(name: str, runner: Runner, flags: dict[str, Any]) -> int:
+    given = {key: value for key, value in flags.items() if value not in (None, ())}
+    config, conf = (
+        given.pop("config", None),
+        _spark_properties(given.pop("master", None), given.pop("conf", ())),
+    )
+    is_remote = config is not None and ":/" in config
+    if config is not None and not is_remote:
+        given = parse_config(_read_local(config), config) | given
+    if not is_remote:
+        Settings(**given).require(*(key for key in ("input", "output", "checkpoint") if key in flags))
+    try:
+        from py4j.protocol import Py4JError
+        from pyspark.errors import PySparkException
+
+        from vws_core.spark.files import Location, StorageError, cause_of
+        from vws_core.spark.lock import OutputBusyError
+        from vws_core.spark.session import start_session
+    except ModuleNotFoundError as error:
+        raise VwsError(f"the Spark jobs need {error.name}: install vws with its extra `spark`") from None
+
+    _log_to_stderr()
+    try:
+        spark = start_session(name, conf)
+        if is_remote:
+            given = parse_config(Location.of(spark, config).read_named(), config) | given
+        return runner(spark, Settings(**given))
+    except OutputBusyError as error:
+        return _fail(str(error), BUSY)
+    except StorageError as error:
+        return _fail(str(error), CRASHED)
+    except (PySparkException, Py4JError) as error:
+        return _fail(f"Spark failed: {_spark_failure(error, cause_of)}", CRASHED)
+
+
+def _spark_failure(error: Exception, cause_of: Callable[[Exception], str]) -> str:
+    try:
+        cause = str(error).strip() if type(error).__name__ == "PythonException" else cause_of(error)
+    except Exception:  # The JVM that could tell has gone.
+        cause = "the JVM has stopped, perhaps for want of memory"
+    return f"{cause}\nPublished partitions are intact. For Spark's log, add --conf spark.log.level=WARN."
+
+
+def _segment(spark: "SparkSession", settings: Settings) -> int:
+    from vws_core.spark.job import run_batch
+
+    report = run_batch(spark, settings)
+    click.echo(report.summary())
+    return SOME_FAILED if report.failures else SUCCESS
+
+
+def _stream(spark: "SparkSession", settings: Settings) -> int:
+    from vws_core.spark.streaming import run_stream
+
+    stop = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stop.set())
+    report = run_stream(spark, settings, stop)
+    click.echo(report.summary())
+    return SOME_FAILED if report.failures else SUCCESS
+
+
+def _spark_properties(master: str | None, pairs: Sequence[str]) -> dict[str, str]:
+    for pair in pairs:
+        if "=" not in pair:
+            raise VwsError(f"--conf {pair!r} must be KEY=VALUE; a settings file goes after --config")
+    return dict(pair.split("=", 1) for pair in pairs) | ({"spark.master": master} if master else {})
+
+
+def _read_local(path: str) -> bytes:
+    try:
+        return Path(path).read_bytes()
+    except OSError as error:
+        raise VwsError(f"cannot read {path}: {error.strerror}") from None
+
+
+def _log_to_stderr() -> None:
+    log = logging.getLogger("vws")
+    log.handlers, log.propagate = [logging.StreamHandler(sys.stderr)], False
+    log.handlers[0].setFormatter(logging.Formatter("%(asctime)s %(message)s", "%H:%M:%S"))
+    log.setLevel(logging.INFO)
+
+
+def _fail(message: str, status: int) -> int:
+    click.echo(f"Error: {message}", err=True)
+    return status
