@@ -19,7 +19,7 @@ def vectorized(function: ArrowFunction, result_type: str) -> Any:
     def over_pandas(batches: Iterator[pd.Series]) -> Iterator[pd.Series]:
         arrays = (tuple(_from_pandas(series) for series in _as_tuple(batch)) for batch in batches)
         for result in function(arrays):
-            yield pd.Series(pd.arrays.ArrowExtensionArray(result))
+            yield _to_pandas(result)
 
     def over_arrow(batches: Iterator[pa.Array]) -> Iterator[pa.Array]:
         return function(tuple(map(_as_text, _as_tuple(batch))) for batch in batches)
@@ -43,6 +43,14 @@ def _as_tuple(batch: Any) -> tuple[Any, ...]:
 def _from_pandas(series: pd.Series) -> pa.Array:
     array = pa.array(series, type=pa.large_binary() if series.dtype == object else None)
     return _as_text(array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array)
+
+
+def _to_pandas(array: pa.Array) -> pd.Series:
+    if not pa.types.is_list(array.type):
+        return pd.Series(pd.arrays.ArrowExtensionArray(array))
+    # Before Spark 4.1 an array's items must be Python strings, which cannot hold invalid UTF-8.
+    rows = array.cast(pa.list_(pa.binary())).to_pylist()
+    return pd.Series([row and [item.decode(errors="replace") for item in row] for row in rows], dtype=object)
 
 
 def _as_text(array: pa.Array) -> pa.Array:
