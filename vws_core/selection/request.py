@@ -1,0 +1,42 @@
+"""What is asked of a selection."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from ..dictionary import Dictionary
+from ..model import Model
+from ..segmenter import Segmenter
+from .overlap import Vocabularies
+
+
+@dataclass(frozen=True)
+class Request:
+    candidates: Mapping[str, Dictionary]
+    model: Model = field(default_factory=Model.bundled)
+    algorithm: str = "hybrid"
+    select: str = "auto"
+    customize: bool = False
+    pinned: Mapping[str, str] = field(default_factory=dict)
+    """The name of a candidate, by corpus."""
+    saves_sets: bool = False
+
+    @property
+    def uses_classifier(self) -> bool:
+        """Whether a dictionary adds to the model, rather than being all that the algorithm knows."""
+        return self.algorithm not in ("lm", "mm", "rmm")
+
+    @cached_property
+    def judge(self) -> Segmenter:
+        """Stands in for labels where there are none."""
+        return Segmenter(model=self.model)
+
+    @cached_property
+    def segmenters(self) -> dict[str | None, Segmenter]:
+        """By candidate. None is no dictionary."""
+        options = {None: None, **self.candidates}
+        return {name: Segmenter(self.algorithm, words, model=self.model) for name, words in options.items()}
+
+    @cached_property
+    def vocabularies(self) -> Vocabularies:
+        return Vocabularies(list(self.candidates.values()))

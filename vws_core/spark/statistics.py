@@ -1,0 +1,85 @@
+"""Corpus statistics on the executors: the steps of `vws_core.selection`, with a shuffle between each two.
+
+What is shuffled is a few Arrow tables a task, each as one binary value, which the JVM moves without looking inside.
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
+
+import numpy as np
+import pyarrow as pa
+from pyspark import Broadcast
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
+from vws_core.kernel.tables import extend_all
+from vws_core.selection.counts import split, values
+from vws_core.selection.request import Request
+from vws_core.selection.summary import reduce_shards
+from vws_core.selection.survey import COUNTS, Batch, Part, survey
+
+_PARCELS = "shard int, content int, body binary"
+_PARCEL_BYTES = 16 << 20
+# An executor holds one shard at a time, so 1/64 of the distinct keys or less.
+_LEAST_SHARDS = 64
+
+
+def survey_texts(texts: DataFrame, gold: DataFrame | None, request: "Broadcast[Request]") -> DataFrame:
+    """Parcels of counts and samples, gathered by shard."""
+    tasks = _parallelism(texts)
+    shards = tasks * -(-_LEAST_SHARDS // tasks)
+
+    def surveyed(rows: DataFrame, is_labelled: bool) -> DataFrame:
+        def survey_partition(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+            named = (Batch(batch["corpus"], batch["text"], is_labelled) for batch in batches)
+            for content, table in survey(named, request.value):
+                spread = values(table, "corpus") ^ (values(table, "key") if content == COUNTS else 0)
+                yield from _pack(content, table, spread, shards)
+
+        named_rows = rows.select(F.col("corpus").cast("binary"), F.col("text").cast("binary"))
+        return named_rows.mapInArrow(survey_partition, _PARCELS)
+
+    parcels = surveyed(texts, False) if gold is None else surveyed(texts, False).union(surveyed(gold, True))
+    return _gathered(parcels)
+
+
+def reduce_by_corpus(parcels: DataFrame, request: "Broadcast[Request]") -> DataFrame:
+    """Parcels of bounded size. All that concern a corpus are in one shard."""
+    shards = 4 * _parallelism(parcels)
+
+    def reduce_partition(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        for content, table in reduce_shards(unpack(batches), request.value):
+            yield from _pack(content, table, values(table, "corpus"), shards)
+
+    return _gathered(parcels.mapInArrow(reduce_partition, _PARCELS))
+
+
+def unpack(batches: Iterable[pa.RecordBatch]) -> Iterator[Iterator[Part]]:
+    """The parts of each shard in a partition of parcels."""
+    parcels = (parcel for batch in batches for parcel in zip(*batch.to_pydict().values(), strict=True))
+    for _, shard in groupby(parcels, itemgetter(0)):
+        yield ((content, pa.ipc.open_stream(body).read_all()) for _, content, body in shard)
+
+
+def _pack(content: int, table: pa.Table, spread: np.ndarray, shards: int) -> Iterator[pa.RecordBatch]:
+    shard_of_row = ((extend_all(0, spread) >> 32) % shards).astype(np.uint16)
+    most_rows = max(1, _PARCEL_BYTES * len(table) // max(1, table.nbytes))
+    for shard, rows in split(table, shard_of_row):
+        for batch in rows.to_batches(most_rows):
+            body = pa.BufferOutputStream()
+            with pa.ipc.new_stream(body, batch.schema) as writer:
+                writer.write(batch)
+            numbers = (pa.array([number], pa.int32()) for number in (shard, content))
+            yield pa.record_batch(
+                [*numbers, pa.array([body.getvalue().to_pybytes()])], ["shard", "content", "body"]
+            )
+
+
+def _gathered(parcels: DataFrame) -> DataFrame:
+    tasks = _parallelism(parcels)
+    return parcels.repartition(tasks, "shard").sortWithinPartitions("shard")
+
+
+def _parallelism(frame: DataFrame) -> int:
+    return min(frame.sparkSession.sparkContext.defaultParallelism, 4096)
