@@ -19,6 +19,10 @@ class StorageError(VwsError):
     """The file system refused an operation."""
 
 
+class LocaleError(VwsError):
+    """The JVM was started in a locale that cannot spell a file's name."""
+
+
 class Entry(NamedTuple):
     name: str
     is_folder: bool
@@ -110,7 +114,7 @@ class Location:
         # Hadoop's local listing silently leaves out names that the JVM's locale cannot spell.
         for path in [folder] if folder.is_file() else folder.iterdir():
             if not (str(path).isascii() or self._java.spells_unicode):
-                raise VwsError(f"the JVM's locale cannot spell {path}; start the job with LC_ALL=C.UTF-8")
+                raise LocaleError(f"the JVM's locale cannot spell {path}; start the job with LC_ALL=C.UTF-8")
             try:
                 status = path.stat()
             except FileNotFoundError:

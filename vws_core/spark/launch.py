@@ -1,8 +1,6 @@
 """The jobs' command lines, shared by spark-submit and the vws command. Spark is imported only to run."""
 
-import logging
 import signal
-import sys
 import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -11,20 +9,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from vws_core.errors import VwsError
+from vws_core.spark import status
 from vws_core.spark.settings import CHOICES, Settings, parse_config
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
-
-SUCCESS, CRASHED, REFUSED, SOME_FAILED, BUSY, INTERRUPTED = 0, 1, 2, 3, 4, 130
-
-_EXIT_CODES = """\b
-Exit status:
-  0  done; rows marked as bad do not count as failures
-  1  Spark or the storage failed; run again
-  2  refused: a mistake in the flags, the settings or the input
-  3  some files could not be read; all else was published
-  4  another run is writing the output"""
 
 # A flag for each setting: the name of its value (none for a switch), and its help.
 _FLAGS = {
@@ -76,7 +65,7 @@ def run_command(name: str, about: str, flags: Sequence[str], runner: Runner, arg
         params=[_option(key) for key in flags],
         callback=lambda **given: _run(name, runner, given),
         help=about,
-        epilog=_EXIT_CODES,
+        epilog=status.HELP,
         no_args_is_help=True,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
@@ -84,11 +73,11 @@ def run_command(name: str, about: str, flags: Sequence[str], runner: Runner, arg
         return int(command.main(list(argv), name, standalone_mode=False))
     except click.ClickException as error:
         error.show()
-        return REFUSED
+        return status.REFUSED
     except click.Abort:
-        return INTERRUPTED
+        return status.INTERRUPTED
     except VwsError as error:
-        return _fail(str(error), REFUSED)
+        return status.fail(str(error), status.REFUSED)
 
 
 def _option(key: str) -> click.Option:
@@ -119,35 +108,10 @@ def _run(name: str, runner: Runner, flags: dict[str, Any]) -> int:
     if not is_remote:
         Settings(**given).require(*(key for key in ("input", "output", "checkpoint") if key in flags))
     try:
-        from py4j.protocol import Py4JError
-        from pyspark.errors import PySparkException
-
-        from vws_core.spark.files import Location, StorageError, cause_of
-        from vws_core.spark.lock import OutputBusyError
-        from vws_core.spark.session import start_session
+        from vws_core.spark.running import run_job
     except ModuleNotFoundError as error:
         raise VwsError(f"the Spark jobs need {error.name}: install vws with its extra `spark`") from None
-
-    _log_to_stderr()
-    try:
-        spark = start_session(name, conf)
-        if is_remote:
-            given = parse_config(Location.of(spark, config).read_named(), config) | given
-        return runner(spark, Settings(**given))
-    except OutputBusyError as error:
-        return _fail(str(error), BUSY)
-    except StorageError as error:
-        return _fail(str(error), CRASHED)
-    except (PySparkException, Py4JError) as error:
-        return _fail(f"Spark failed: {_spark_failure(error, cause_of)}", CRASHED)
-
-
-def _spark_failure(error: Exception, cause_of: Callable[[Exception], str]) -> str:
-    try:
-        cause = str(error).strip() if type(error).__name__ == "PythonException" else cause_of(error)
-    except Exception:  # The JVM that could tell has gone.
-        cause = "the JVM has stopped, perhaps for want of memory"
-    return f"{cause}\nPublished partitions are intact. For Spark's log, add --conf spark.log.level=WARN."
+    return run_job(name, runner, conf, given, config if is_remote else None)
 
 
 def _segment(spark: "SparkSession", settings: Settings) -> int:
@@ -155,7 +119,7 @@ def _segment(spark: "SparkSession", settings: Settings) -> int:
 
     report = run_batch(spark, settings)
     click.echo(report.summary())
-    return SOME_FAILED if report.failures else SUCCESS
+    return status.SOME_FAILED if report.failures else status.SUCCESS
 
 
 def _stream(spark: "SparkSession", settings: Settings) -> int:
@@ -166,7 +130,7 @@ def _stream(spark: "SparkSession", settings: Settings) -> int:
         signal.signal(number, lambda *_: stop.set())
     report = run_stream(spark, settings, stop)
     click.echo(report.summary())
-    return SOME_FAILED if report.failures else SUCCESS
+    return status.SOME_FAILED if report.failures else status.SUCCESS
 
 
 def _spark_properties(master: str | None, pairs: Sequence[str]) -> dict[str, str]:
@@ -181,15 +145,3 @@ def _read_local(path: str) -> bytes:
         return Path(path).read_bytes()
     except OSError as error:
         raise VwsError(f"cannot read {path}: {error.strerror}") from None
-
-
-def _log_to_stderr() -> None:
-    log = logging.getLogger("vws")
-    log.handlers, log.propagate = [logging.StreamHandler(sys.stderr)], False
-    log.handlers[0].setFormatter(logging.Formatter("%(asctime)s %(message)s", "%H:%M:%S"))
-    log.setLevel(logging.INFO)
-
-
-def _fail(message: str, status: int) -> int:
-    click.echo(f"Error: {message}", err=True)
-    return status

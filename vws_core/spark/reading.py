@@ -156,7 +156,10 @@ class Reader:
         # Damage past the footer shows as missing rows, which the job finds by counting.
         reader = self._parquet().options(ignoreCorruptFiles=True, ignoreMissingFiles=True)
         rows = reader.schema(group.schema).parquet(*(file.location.uri for file in pieces))
-        path, row = F.col("_metadata.file_path"), F.col("_metadata.row_index")
+        metadata = "_metadata"
+        while metadata in map(str.lower, group.schema.names):  # Spark steps aside in the same way.
+            metadata = f"_{metadata}"
+        path, row = F.col(f"{metadata}.file_path"), F.col(f"{metadata}.row_index")
         rows = rows.select("*", path.alias("vws__path"), row.alias(_ROW))
         in_rows = F.lit(ONLY_CORPUS)
         if self._corpus_column in group.schema.names:

@@ -3,6 +3,8 @@
 import os
 import shutil
 import sys
+import threading
+import time
 import warnings
 from collections.abc import Mapping
 from typing import Any
@@ -38,6 +40,7 @@ _LOCAL_DEFAULTS = {
     # On one machine, starting a Spark job to list files costs more than listing them.
     "spark.sql.sources.parallelPartitionDiscovery.threshold": "1000000",
 }
+_OF_ONE_START = ("spark.app.id", "spark.app.startTime", "spark.driver.port", "spark.executor.id")
 
 
 def start_session(name: str, conf: Mapping[str, str] | None = None) -> SparkSession:
@@ -47,7 +50,7 @@ def start_session(name: str, conf: Mapping[str, str] | None = None) -> SparkSess
         return active
     given = SparkConf().setAll(list((conf or {}).items()))
     if "PYSPARK_GATEWAY_PORT" not in os.environ:
-        _prepare_own_jvm(given)
+        _prepare_own_jvm()
     # What spark-submit was told can be read only once Python is connected to the JVM.
     SparkContext._ensure_initialized(conf=given)
     jvm: Any = SparkContext._jvm
@@ -57,6 +60,8 @@ def start_session(name: str, conf: Mapping[str, str] | None = None) -> SparkSess
     if master.startswith("local"):
         defaults |= _LOCAL_DEFAULTS
         os.environ.setdefault("PYSPARK_PYTHON", merged.get("spark.pyspark.python") or sys.executable)
+    if is_one_process(master):
+        defaults["spark.executor.killOnFatalError.depth"] = "0"  # Lets the job outlive a full heap.
     for key, value in defaults.items():
         merged.setIfMissing(key, value)
     # spark-submit pipes Python's output through the JVM, so only the JVM sees the terminal.
@@ -66,11 +71,35 @@ def start_session(name: str, conf: Mapping[str, str] | None = None) -> SparkSess
     return SparkSession.builder.appName(name).config(conf=merged).getOrCreate()
 
 
-def _prepare_own_jvm(conf: SparkConf) -> None:
+def is_one_process(master: str) -> bool:
+    return master.partition("[")[0] == "local"
+
+
+def restart_roomier(spark: SparkSession) -> SparkSession:
+    """Move a local session to a new JVM with a UTF-8 locale and, unless the user set a size, a large heap.
+
+    spark-submit fixes both before any Python runs, and its 1 GB cannot hold rows of many megabytes.
+    """
+    conf = {key: value for key, value in spark.sparkContext.getConf().getAll() if key not in _OF_ONE_START}
+    half_of_memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") // 2
+    conf.setdefault("spark.driver.memory", f"{half_of_memory >> 20}m")
+    spark.stop()
+    SparkContext._gateway = SparkContext._jvm = None
+    if os.environ.pop("PYSPARK_GATEWAY_PORT", None):
+        threading.Thread(target=_exit_with, args=(os.getppid(),), daemon=True).start()
+    return start_session(conf["spark.app.name"], conf)
+
+
+def _exit_with(parent: int) -> None:
+    """Killing spark-submit must still end the job."""
+    while os.getppid() == parent:
+        time.sleep(0.2)
+    os._exit(1)
+
+
+def _prepare_own_jvm() -> None:
     if not (os.environ.get("JAVA_HOME") or shutil.which("java")):
         raise VwsError("Spark needs Java 17 or later: put java on PATH, or set JAVA_HOME")
     os.environ.setdefault("PYSPARK_DRIVER_PYTHON", sys.executable)
-    if not {"SPARK_HOME", "SPARK_CONF_DIR", "SPARK_DRIVER_MEMORY"} & os.environ.keys():
-        conf.setIfMissing("spark.driver.memory", f"{max(2, os.cpu_count() or 1)}g")
     if sys.platform == "linux":
         os.environ["LC_ALL"] = "C.UTF-8"  # The JVM spells file names in the locale's encoding.

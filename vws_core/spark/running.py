@@ -1,0 +1,78 @@
+"""Running a job from the command line: a session for it, and a message for each way that it can fail."""
+
+import logging
+import sys
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from py4j.protocol import Py4JError
+from pyspark.errors import PySparkException, PythonException
+from pyspark.sql import SparkSession
+
+from vws_core.spark import status
+from vws_core.spark.files import LocaleError, Location, StorageError, cause_of
+from vws_core.spark.lock import OutputBusyError
+from vws_core.spark.session import is_one_process, restart_roomier, start_session
+from vws_core.spark.settings import Settings, parse_config
+
+log = logging.getLogger("vws")
+
+
+def run_job(
+    name: str,
+    runner: Callable[[SparkSession, Settings], int],
+    conf: Mapping[str, str],
+    given: dict[str, Any],
+    config_uri: str | None,
+) -> int:
+    _log_to_stderr()
+    try:
+        spark = start_session(name, conf)
+        if config_uri:
+            given = parse_config(Location.of(spark, config_uri).read_named(), config_uri) | given
+        try:
+            return runner(spark, Settings(**given))
+        except (LocaleError, PySparkException, Py4JError) as error:
+            if not _new_jvm_would_help(spark, error):
+                raise
+            log.info("Starting again in a JVM that suits this input (%s)", _cause(error))
+        return runner(restart_roomier(spark), Settings(**given))
+    except OutputBusyError as error:
+        return status.fail(str(error), status.BUSY)
+    except StorageError as error:
+        return status.fail(str(error), status.CRASHED)
+    except (PySparkException, Py4JError) as error:
+        hint = "For Spark's log, add --conf spark.log.level=WARN"
+        if _is_out_of_memory(error):
+            hint = "Raise --executor-memory, or in local mode --driver-memory"
+        return status.fail(f"Spark failed: {_cause(error)}\nPublished partitions are intact. {hint}.", status.CRASHED)
+
+
+def _new_jvm_would_help(spark: SparkSession, error: Exception) -> bool:
+    conf = spark.sparkContext.getConf()
+    heap_may_grow = _is_out_of_memory(error) and not conf.contains("spark.driver.memory")
+    return is_one_process(spark.sparkContext.master) and (isinstance(error, LocaleError) or heap_may_grow)
+
+
+def _is_out_of_memory(error: Exception) -> bool:
+    return "OutOfMemoryError" in _text(error)
+
+
+def _cause(error: Exception) -> str:
+    try:
+        return _text(error).strip() if isinstance(error, PythonException) else cause_of(error)
+    except (Py4JError, OSError):
+        return "the JVM has stopped"
+
+
+def _text(error: Exception) -> str:
+    try:
+        return str(error)
+    except (Py4JError, OSError):  # Only the JVM could tell.
+        return ""
+
+
+def _log_to_stderr() -> None:
+    log.handlers, log.propagate = [logging.StreamHandler(sys.stderr)], False
+    log.handlers[0].setFormatter(logging.Formatter("%(asctime)s %(message)s", "%H:%M:%S"))
+    log.setLevel(logging.INFO)
