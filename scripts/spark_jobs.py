@@ -51,7 +51,7 @@ def write_real_table(root: Path, gigabytes: float) -> int:
 @dataclass
 class Usage:
     seconds: float
-    cores: float  # processor time over elapsed time
+    cores: float  # busy on the whole machine, on average
     jvm_bytes: int  # the peaks of resident memory
     driver_bytes: int
     worker_bytes: int
@@ -114,20 +114,20 @@ class Submitted:
 
     def finish(self) -> Usage:
         """Wait for success."""
-        peaks, processor = {"jvm": 0, "driver": 0, "worker": 0}, {}
+        peaks = {"jvm": 0, "driver": 0, "worker": 0}
+        psutil.cpu_percent(percpu=True)
         while self.process.poll() is None:
             for process in [self._jvm, *self.descendants()]:
                 with suppress(psutil.Error):
                     is_worker = "pyspark.daemon" in process.cmdline()
                     kind = "jvm" if process.name() == "java" else "worker" if is_worker else "driver"
                     peaks[kind] = max(peaks[kind], _peak_memory(process))
-                    processor[process.pid] = sum(process.cpu_times()[:2])
             with suppress(subprocess.TimeoutExpired):
                 self.process.wait(0.5)
         seconds = time.monotonic() - self.started
         if self.process.returncode:
             raise RuntimeError(f"exit status {self.process.returncode}:\n{self.log}")
-        return Usage(seconds, sum(processor.values()) / seconds, *peaks.values())
+        return Usage(seconds, sum(psutil.cpu_percent(percpu=True)) / 100, *peaks.values())
 
 
 def _peak_memory(process: psutil.Process) -> int:

@@ -4,7 +4,7 @@ import sys
 
 import pandas as pd
 from pyspark.sql import SparkSession
-from pyspark.sql.functions import pandas_udf
+from pyspark.sql.pandas.functions import pandas_udf
 
 
 def identity(texts: pd.Series) -> pd.Series:

@@ -146,11 +146,13 @@ def test_a_silent_run_on_another_machine_lapses_and_is_fenced_off(leases):
 
 
 def test_state_in_the_first_format_keeps_opening():
-    stored = b"""{"format": 1, "layout": ["corpus"], "moves": [{"partition": "corpus=a", "staged": "staged/x"}],
+    stored = b"""{"format": 1, "layout": ["corpus"],
+      "moves": [{"partition": "corpus=a", "staged": "staged/x"}],
       "partitions": {"corpus=a": {"inputs": {"1.parquet": "9 1"}, "outputs": {"p.parquet": 7}, "recipe": "r",
                                   "dictionaries": {"a": "f"}, "streamed": false}},
-      "choices": {"a": {"name": "law", "fingerprint": "f", "word_list": "dictionaries/law-f.txt", "method": "m",
-                        "source": "f", "candidates": "c", "report": {}, "awaits_text": false}}}"""
+      "choices": {"a": {"name": "law", "fingerprint": "f", "word_list": "dictionaries/law-f.txt",
+                        "method": "m", "source": "f", "candidates": "c", "report": {},
+                        "awaits_text": false}}}"""
     state = State.from_bytes(stored, "state.json")
     assert state.partitions["corpus=a"].outputs == {"p.parquet": 7}
     assert json.loads(state.to_bytes()) == json.loads(stored)

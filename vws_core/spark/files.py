@@ -134,6 +134,10 @@ class Location:
 
     def read(self, start: int = 0) -> bytes:
         with _explained(f"cannot read {self}"):
+            if self.local:  # A round trip to the JVM costs more than reading a footer.
+                with self.local.open("rb") as file:
+                    file.seek(start)
+                    return file.read()
             stream = self._fs.open(self._path)
             try:
                 stream.seek(start)
@@ -242,3 +246,5 @@ def _explained(failure: str) -> Iterator[None]:
         yield
     except (Py4JJavaError, CapturedException) as error:
         raise StorageError(f"{failure}: {cause_of(error)}") from None
+    except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
+        raise StorageError(f"{failure}: {error.strerror}") from None

@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 from vws_core.spark.files import StorageError
 from vws_core.spark.inputs import InputFile
 
-_USUAL_FOOTER_BYTES = 8192
+_USUAL_FOOTER_BYTES = 4096
 _SHORT_ROW_BYTES = 64  # A footer understates text that is stored as indices into a list of its values.
 
 

@@ -19,7 +19,7 @@ def read_gold(spark: SparkSession, settings: Settings) -> DataFrame:
     place = Location.of(spark, settings.gold)
     if any(file.name.endswith(".parquet") for file in place.walk()):
         return read_texts(spark, replace(settings, input=settings.gold, partitions=()))
-    rows = []
+    rows: list[tuple[str, str]] = []
     for stem, file in files_by_stem(place, "labelled files").items():
         corpora = {stem, ONLY_CORPUS} if place.is_file() else {stem}
         rows += product(corpora, parse_gold(file.read_named(), str(file)))
@@ -31,5 +31,6 @@ def require_gold_for_some(corpora: Collection[str], gold: DataFrame) -> None:
     labelled = {row.corpus for row in gold.select("corpus").distinct().collect()}
     if corpora and labelled.isdisjoint(corpora):
         raise VwsError(
-            f"the labelled text is for none of the corpora: name each file after its corpus, as in {min(corpora)}.txt"
+            "the labelled text is for none of the corpora: name each file after its corpus, "
+            f"as in {min(corpora)}.txt"
         )

@@ -59,7 +59,8 @@ def list_input(
     layouts = Counter(tuple(partition_values(file.partition)) for file in files)
     if layout is None:
         layout = max(layouts, key=lambda columns: (layouts[columns], len(columns)), default=None)
-    partitions, strays = defaultdict(list), []
+    partitions: dict[str, list[InputFile]] = defaultdict(list)
+    strays: list[InputFile] = []
     for file in files:
         fits = list(partition_values(file.partition)) == list(layout or ())
         (partitions[file.partition] if fits else strays).append(file)
@@ -82,8 +83,8 @@ def partition_filter(patterns: Sequence[str], layout: Sequence[str]) -> Callable
         column, equals, value = pattern.partition("=")
         if not equals or column not in layout:
             raise VwsError(
-                f"--partitions {pattern!r} must be COLUMN=VALUE, COLUMN=GLOB or COLUMN=FIRST..LAST, where the "
-                f"input's partition columns are: {', '.join(layout) or 'none'}"
+                f"--partitions {pattern!r} must be COLUMN=VALUE, COLUMN=GLOB or COLUMN=FIRST..LAST, where "
+                f"the input's partition columns are: {', '.join(layout) or 'none'}"
             )
         wanted[column].append(unicodedata.normalize("NFC", value))
 

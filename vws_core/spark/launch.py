@@ -1,5 +1,6 @@
 """The jobs' command lines, shared by spark-submit and the vws command. Spark is imported only to run."""
 
+import os
 import signal
 import threading
 from collections.abc import Callable, Sequence
@@ -54,7 +55,7 @@ def submit(job: str, argv: Sequence[str]) -> int:
         return run_command(
             "vws job", about, [key for key in _FLAGS if key not in _STREAM_ONLY], _segment, argv
         )
-    about = "Segment Parquet files as they arrive, each row exactly once. Ctrl-C stops it cleanly."
+    about = "Segment Parquet files as they arrive, each row exactly once. It may be stopped at any moment."
     return run_command("vws stream", about, [key for key in _FLAGS if key not in _BATCH_ONLY], _stream, argv)
 
 
@@ -126,8 +127,9 @@ def _stream(spark: "SparkSession", settings: Settings) -> int:
     from vws_core.spark.streaming import run_stream
 
     stop = threading.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: stop.set())
+    signal.signal(signal.SIGTERM, lambda *_: stop.set())
+    if "PYSPARK_GATEWAY_PORT" not in os.environ:  # Ctrl-C takes spark-submit's JVM away at once.
+        signal.signal(signal.SIGINT, lambda *_: stop.set())
     report = run_stream(spark, settings, stop)
     click.echo(report.summary())
     return status.SOME_FAILED if report.failures else status.SUCCESS

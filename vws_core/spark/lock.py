@@ -98,7 +98,8 @@ def _read_holder(file: Location) -> dict[str, object] | None:
 def _system() -> str | None:
     """Names the space in which a process id has meaning, where Linux tells."""
     try:
-        return f"{Path('/proc/sys/kernel/random/boot_id').read_text().strip()} {Path('/proc/self/ns/pid').readlink()}"
+        boot = Path("/proc/sys/kernel/random/boot_id").read_text().strip()
+        return f"{boot} {Path('/proc/self/ns/pid').readlink()}"
     except OSError:
         return None
 

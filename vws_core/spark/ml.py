@@ -6,7 +6,7 @@ from typing import Any, Self
 from pyspark.ml import Transformer
 from pyspark.ml.param import Param, Params, TypeConverters
 from pyspark.ml.param.shared import HasInputCol, HasOutputCol
-from pyspark.ml.util import DefaultParamsReader, DefaultParamsWriter, MLReadable, MLWritable
+from pyspark.ml.util import DefaultParamsReadable, DefaultParamsReader, DefaultParamsWriter, MLWritable
 from pyspark.sql import DataFrame, SparkSession
 
 from vws_core import Dictionary, Model, Segmenter, VwsError
@@ -20,7 +20,9 @@ def _param(name: str, about: str, converter: Any = TypeConverters.toString) -> "
     return Param(Params._dummy(), name, about, converter)
 
 
-class WordSegmenter(Transformer, HasInputCol, HasOutputCol, MLReadable["WordSegmenter"], MLWritable):
+class WordSegmenter(
+    Transformer, HasInputCol, HasOutputCol, DefaultParamsReadable["WordSegmenter"], MLWritable
+):
     """Adds the segmented string or, with `asWords=True`, the array of words that CountVectorizer takes."""
 
     asWords = _param("asWords", "give an array of words, not a string", TypeConverters.toBoolean)

@@ -62,6 +62,7 @@ class Planner:
             LATE_FILES: late and not self.streaming,
             DICTIONARY_CHANGED: not all(self.is_current(*used) for used in record.dictionaries.items()),
         }
-        if reason := next((reason for reason, holds in reasons.items() if holds), None):
-            return Task(partition, files, reason), []
+        for reason, holds in reasons.items():
+            if holds:
+                return Task(partition, files, reason), []
         return addition, []

@@ -105,7 +105,7 @@ class Reader:
         by_partition = defaultdict(list)
         for file in group.files:
             by_partition[file.partition].append(file)
-        crumbs = {}
+        crumbs: dict[InputFile, int] = {}
         for files in by_partition.values():
             if len(files) > 1 and self._weight(files) < len(files) * _MB:
                 pieces = math.ceil((self._weight(files) + 1) / min(64 * _MB, fair_share / 2))

@@ -98,7 +98,7 @@ class Report:
 
         custom = " (customised)" * self._settings.customize
         largest = sorted(self.choices, key=lambda name: -self.counts[name].syllables)[:_MOST_LINES]
-        rows = [("corpus", "dictionary", "rows", "syllables", "bad rows", "seconds")]
+        rows: list[tuple[str, ...]] = [("corpus", "dictionary", "rows", "syllables", "bad rows", "seconds")]
         for name in sorted(largest):
             rows.append(cells(name, (self.choices[name]["dictionary"] or "none") + custom, self.counts[name]))
         if len(self.choices) > 1:

@@ -43,7 +43,8 @@ def files_by_stem(place: Location, what: str) -> dict[str, Location]:
     entries = [entry for entry in place.entries() if not entry.is_folder and not is_hidden(entry.name)]
     if not entries:
         raise VwsError(f"there are no {what} in {place}" if place.exists() else f"{place} does not exist")
-    folder, files = place.parent if place.is_file() else place, {}
+    folder = place.parent if place.is_file() else place
+    files: dict[str, Location] = {}
     for entry in entries:
         path = PurePosixPath(entry.name)
         stem = (path.with_suffix("") if path.suffix.lower() in COMPRESSIONS else path).stem

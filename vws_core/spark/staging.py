@@ -62,7 +62,7 @@ def stage(
         # A file with no rows still tells readers the columns.
         rows.drop(PARTITION).limit(0).write.options(**options).parquet((folder / "empty").uri)
         name = min(data_files(folder / "empty"))
-        for partition in empty:
-            (folder / f"empty/{name}").copy(partition.folder / name)
-            partition.outputs = data_files(partition.folder)
+        for rowless in empty:
+            (folder / f"empty/{name}").copy(rowless.folder / name)
+            rowless.outputs = data_files(rowless.folder)
     return staged

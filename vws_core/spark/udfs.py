@@ -7,6 +7,7 @@ import pandas as pd
 import pyarrow as pa
 from pyspark.sql import Column
 from pyspark.sql import functions as F
+from pyspark.sql.pandas.functions import pandas_udf
 
 Batches = Iterator[tuple[pa.Array, ...]]
 ArrowFunction = Callable[[Batches], Iterator[pa.Array]]
@@ -28,7 +29,7 @@ def vectorized(function: ArrowFunction, result_type: str) -> Any:
     if result_type.startswith("array") and hasattr(F, "arrow_udf"):
         # Through pandas, Spark makes a Python list of each row's array.
         return F.arrow_udf(over_arrow, result_type)
-    return F.pandas_udf(over_pandas, result_type)
+    return pandas_udf(over_pandas, result_type)
 
 
 def as_argument(text: Column) -> Column:
