@@ -14,5 +14,6 @@ def identity(texts: pd.Series) -> pd.Series:
 if __name__ == "__main__":
     spark = SparkSession.builder.config("spark.ui.enabled", "false").getOrCreate()
     spark.sparkContext.setLogLevel("ERROR")
-    rows = spark.read.parquet(sys.argv[1]).withColumn("segmented", pandas_udf(identity, "string")("text"))
+    udf = pandas_udf(identity, "string")  # type: ignore[call-overload]
+    rows = spark.read.parquet(sys.argv[1]).withColumn("segmented", udf("text"))
     rows.write.partitionBy("corpus", "date").parquet(sys.argv[2])

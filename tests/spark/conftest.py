@@ -10,6 +10,7 @@ def spark():
     os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
     conf = {
         "spark.master": "local[2]",
+        "spark.driver.memory": "4g",  # One test has a row of 64 MiB.
         "spark.sql.shuffle.partitions": "4",
         "spark.ui.showConsoleProgress": "false",
         # Short runs end before the optimising compiler pays for itself.

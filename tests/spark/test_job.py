@@ -83,11 +83,13 @@ def test_unpartitioned_input_is_one_corpus_and_is_replaced_whole(site):
     at = pa.array([0], pa.timestamp("us", "UTC"))
     write(site.input / "a.parquet", at=at)
     site.run()
+    site.output.chmod(0o700)
     write(site.input / "deeper/b.parquet", ["Việt Nam"], at=at)
     site.run()
 
     assert read(site.output) == {"": [SEGMENTED, "Việt_Nam"]}
     assert list(site.report["corpora"]) == ["all"]
+    assert site.output.stat().st_mode & 0o777 == 0o700
     assert pq.read_table(site.output)["at"].type == at.type
     assert not site.run().processed
 
@@ -123,6 +125,20 @@ def test_partitions_keep_their_own_columns_and_empty_ones_stay_readable(site):
         "corpus=d": [None] * 2,
     }
     assert read(site.output / "corpus=b", "late") == {"": [1.5, None]}
+
+
+def test_files_that_a_tables_log_disowns_are_not_read(spark, site):
+    write(site.folder / "source/1.parquet")
+    writer = spark.readStream.schema("text string").parquet(str(site.folder / "source")).writeStream
+    writer.trigger(availableNow=True).start(
+        str(site.input), checkpointLocation=str(site.folder / "c")
+    ).awaitTermination()
+    write(site.input / "left-by-a-failed-task.parquet")
+    site.run()
+    assert read(site.output) == {"": [SEGMENTED]}
+    (site.input / "_delta_log").mkdir()
+    with pytest.raises(VwsError, match="is a Delta table"):
+        site.run()
 
 
 def test_bad_rows_are_kept_with_a_reason_and_counted(site):

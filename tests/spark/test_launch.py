@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from scripts.spark_jobs import Submitted
 from tests.spark.tables import read, write
 from vws_core.spark.files import Location
 from vws_core.spark.launch import submit
@@ -66,3 +67,11 @@ def test_flags_override_the_config_and_the_exit_status_tells_the_outcome(site, c
 
     with Output(Location.of(site.spark, str(site.output))).claimed():
         assert submit("segment", arguments) == 4
+
+
+def test_spark_submit_copes_with_its_default_heap_and_the_locale_of_cron(tmp_path, monkeypatch):
+    monkeypatch.setenv("LC_ALL", "C")
+    write(tmp_path / "in/corpus=báo chí/1.parquet", ["Việt Nam", "a" * (130 << 20)])
+    job = Submitted("jobs/segment.py", "--input", tmp_path / "in", "--output", tmp_path / "out")
+    job.finish()
+    assert read(tmp_path / "out") == {"corpus=báo chí": [None, "Việt_Nam"]}

@@ -141,6 +141,9 @@ def test_labelled_text_steers_the_choice(site):
     write_words(site.folder / "gold/a.txt", *(f"Học sinh đến_trường bằng_xe đạp {n} ." for n in range(100)))
     site.run(dictionaries=str(site.dictionaries), algorithm="mm", gold=str(site.folder / "gold"))
     assert site.report["corpora"]["a"]["dictionary"] == "ours"
+    misnamed = (site.folder / "gold/a.txt").rename(site.folder / "gold/train.txt")
+    with pytest.raises(VwsError, match="for none of the corpora"):
+        site.run(dictionaries=str(site.dictionaries), select="sor", gold=str(misnamed))
 
 
 def test_an_input_partitioned_another_way_is_refused(site):

@@ -1,6 +1,7 @@
 """File access through Hadoop's FileSystem, so that any path that Spark reads works here too."""
 
 import os
+import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from io import BytesIO
@@ -195,6 +196,13 @@ class Location:
             f"cannot copy {self} to {target}",
             lambda: copy(self._fs, self._path, target._fs, target._path, False, self._fs.getConf()),
         )
+
+    def copy_permissions(self, target: "Location") -> None:
+        with _explained(f"cannot set the permissions of {target}"):
+            if self.local and target.local:
+                shutil.copymode(self.local, target.local)
+            else:
+                target._fs.setPermission(target._path, self._fs.getFileStatus(self._path).getPermission())
 
     def delete(self) -> None:
         self._insist(f"cannot delete {self}", lambda: self._fs.delete(self._path, True) or not self.exists())

@@ -36,6 +36,8 @@ def run_batch(spark: SparkSession, settings: Settings) -> Report:
         job.process(listing)
         job.note_departures(listing)
         job.write_report()
+    for corpus in sorted(settings.pinned.keys() - job.report.choices.keys()):
+        log.warning("The pinned corpus %r has not been seen in the input", corpus)
     return job.report
 
 
@@ -83,7 +85,7 @@ class Job:
             # In a stream, a damaged file must not hold back the files that arrived with it.
             tasks = _without_faults(tasks.values(), reader)
         self._note_faults(reader)
-        if had_work:
+        if published:
             self.output.state.layout = listing.layout
         self.output.publish(published)
         return had_work

@@ -9,7 +9,7 @@ import ctypes
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from vws_core.errors import VwsError
@@ -71,6 +71,9 @@ class Output:
 
     def new_staging(self) -> Location:
         self._stagings += 1
+        if self._stagings == 1 and self.root.exists():
+            with suppress(StorageError):  # Only its owner may, and another user's run may have made it.
+                self.root.copy_permissions(self._work)  # Staged text is as private as the output.
         return self._work / f"staged/{self._lease.run}-{self._stagings}"
 
     def files_of(self, partition: str) -> dict[str, int]:
@@ -136,6 +139,7 @@ class Output:
 
     def _swap(self, staged: Location, partition: str) -> None:
         target = self.root / partition
+        target.copy_permissions(staged)
         if not partition:  # An unpartitioned table is replaced whole, so the state must go along.
             for entry in target.entries():
                 if is_hidden(entry.name):

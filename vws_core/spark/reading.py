@@ -113,6 +113,7 @@ class Reader:
         lumps = {file: 0 for file in group.files if file not in crumbs and self._lump(file) > fair_share}
         plain = {file: 0 for file in group.files if file not in crumbs and file not in lumps}
 
+        self._bound_batches(group)
         frames = [self._scan(group, plain)] if plain else []
         if crumbs:  # Gathered, or each task would write a tiny file to each partition.
             tasks = max(2 * cores, self._weight(crumbs) // (128 * _MB))
@@ -170,6 +171,14 @@ class Reader:
         return rows.join(F.broadcast(lookup), "vws__path").select(
             *own_columns, FILE, PARTITION, corpus, _PIECE, _ROW
         )
+
+    def _bound_batches(self, group: Group) -> None:
+        """Spark 3.5 bounds a worker's batch by rows alone, which is too much where rows are books."""
+        if self._spark.version.startswith("3."):
+            footers = (self.footers[file] for file in group.files)
+            row_bytes = max(1, *(footer.decoded_bytes // max(1, footer.rows) for footer in footers))
+            rows = max(1, min(10_000, 16 * _MB // row_bytes))
+            self._spark.conf.set("spark.sql.execution.arrow.maxRecordsPerBatch", rows)
 
     def _parquet(self) -> DataFrameReader:
         options = {"recursiveFileLookup": True, "__globPaths__": False}

@@ -14,6 +14,7 @@ from pyspark.sql import SparkSession
 
 from vws_core.errors import VwsError
 
+_PROGRESS_BAR = "spark.ui.showConsoleProgress"
 _PANDAS_WARNING = "PySpark does not yet fully support pandas"
 
 # Each gives way to the user's own --conf or spark-defaults.conf.
@@ -51,6 +52,7 @@ def start_session(name: str, conf: Mapping[str, str] | None = None) -> SparkSess
     given = SparkConf().setAll(list((conf or {}).items()))
     if "PYSPARK_GATEWAY_PORT" not in os.environ:
         _prepare_own_jvm()
+        given.setIfMissing(_PROGRESS_BAR, str(sys.stderr.isatty()).lower())
     # What spark-submit was told can be read only once Python is connected to the JVM.
     SparkContext._ensure_initialized(conf=given)
     jvm: Any = SparkContext._jvm
@@ -65,9 +67,7 @@ def start_session(name: str, conf: Mapping[str, str] | None = None) -> SparkSess
     for key, value in defaults.items():
         merged.setIfMissing(key, value)
     # spark-submit pipes Python's output through the JVM, so only the JVM sees the terminal.
-    on_terminal = sys.stderr.isatty() or jvm.System.console() is not None
-    if "spark.ui.showConsoleProgress" not in (conf or {}):
-        merged.set("spark.ui.showConsoleProgress", str(on_terminal).lower())
+    merged.setIfMissing(_PROGRESS_BAR, str(jvm.System.console() is not None).lower())
     return SparkSession.builder.appName(name).config(conf=merged).getOrCreate()
 
 

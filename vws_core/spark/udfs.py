@@ -29,7 +29,7 @@ def vectorized(function: ArrowFunction, result_type: str) -> Any:
     if result_type.startswith("array") and hasattr(F, "arrow_udf"):
         # Through pandas, Spark makes a Python list of each row's array.
         return F.arrow_udf(over_arrow, result_type)
-    return pandas_udf(over_pandas, result_type)
+    return pandas_udf(over_pandas, result_type)  # type: ignore[call-overload]
 
 
 def as_argument(text: Column) -> Column:
