@@ -1,10 +1,11 @@
 """Tables of counts, which merge by addition.
 
-The columns `corpus`, `kind`, `key` and, where spellings are wanted, `text` say what a row counts. All others add up.
+The columns `corpus`, `kind` and `key` say what a row counts. Where spellings are wanted each has its own row,
+with its `text` and that text's hash, `spelling`. All other columns add up.
 """
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -13,11 +14,13 @@ import pyarrow.compute as pc
 
 # What a key is: a folded syllable, or the hash of several.
 SYLLABLE, WORD, LABELLED_WORD = range(3)
-_IDENTITY = ("corpus", "kind", "key", "text")
+SET_NAMES = ("syllables", "words", "labelled_words")
+_IDENTITY = ("corpus", "kind", "key", "spelling", "text")
+_AS_TEXT = pc.CastOptions(pa.large_string(), allow_invalid_utf8=True)
 
 
 def corpus_id(name: str) -> int:
-    """Tables hold this in place of the name, since integers group several times faster."""
+    """Tables hold this in place of the name."""
     return int.from_bytes(hashlib.blake2b(name.encode(), digest_size=8).digest(), signed=True)
 
 
@@ -25,13 +28,43 @@ def values(table: pa.Table, column: str) -> np.ndarray:
     return np.asarray(table[column].to_numpy())
 
 
-def add_up(tables: Sequence[pa.Table], by: Sequence[str] = _IDENTITY) -> pa.Table:
-    """One row for each value of `by`. A column that some tables lack counts as zero there."""
-    table = pa.concat_tables(tables, promote_options="default")
-    keys = [name for name in by if name in table.column_names]
-    figures = [name for name in table.column_names if name not in _IDENTITY]
-    sums = [(name, "sum", pc.ScalarAggregateOptions(min_count=0)) for name in figures]
-    return table.group_by(keys, use_threads=False).aggregate(sums).rename_columns([*keys, *figures])
+def group(identities: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The number of each value's group of equal values, and the index of the last member of each group."""
+    encoded = pa.array(identities).dictionary_encode()
+    groups, examples = encoded.indices.to_numpy().astype(np.intp), np.empty(len(encoded.dictionary), np.intp)
+    examples[groups] = np.arange(len(groups))
+    return groups, examples
+
+
+def sums(groups: np.ndarray, figures: np.ndarray | None, size: int) -> np.ndarray:
+    return np.bincount(groups, figures, size).astype(np.int64)
+
+
+def add_up(tables: Sequence[pa.Table]) -> pa.Table:
+    """One row for each thing counted."""
+    table = pa.concat_tables(tables)
+    # Ids and hashes are random, so they mix into one integer, which groups several times faster than columns.
+    identities = values(table, "corpus") * (2 * values(table, "kind") + 1) ^ values(table, "key")
+    if "spelling" in table.column_names:
+        identities ^= values(table, "spelling")
+    groups, examples = group(identities)
+    return pa.table(
+        {
+            name: column.take(examples)
+            if name in _IDENTITY
+            else sums(groups, column.to_numpy(), len(examples))
+            for name, column in zip(table.column_names, table.columns, strict=True)
+        }
+    )
+
+
+def fold_spellings(counts: pa.Table) -> pa.Table:
+    """One row a key, under its commonest spelling. Lower case counts tenfold: sentences open in capitals."""
+    uses = sum(values(counts, name) for name in ("count", "split") if name in counts.column_names)
+    is_lower = pc.utf8_is_lower(counts["text"].cast(options=_AS_TEXT)).to_numpy()
+    # A group's example is its last member.
+    order = np.lexsort([values(counts, "spelling"), uses * (1 + 9 * is_lower)])
+    return add_up([counts.drop_columns("spelling").take(order)])
 
 
 def runs_of(column: np.ndarray) -> Iterator[tuple[int, int]]:
@@ -52,7 +85,8 @@ class Total:
 
     _LEAST_WAITING_ROWS = 1 << 19
 
-    def __init__(self) -> None:
+    def __init__(self, merge: Callable[[list[pa.Table]], pa.Table] = add_up) -> None:
+        self._merge = merge
         self._tables: list[pa.Table] = []
         self._waiting = 0
         self.merged_rows = 0
@@ -61,11 +95,11 @@ class Total:
         self._tables.append(table)
         self._waiting += len(table)
         if self._waiting > max(2 * self.merged_rows, self._LEAST_WAITING_ROWS):
-            self._tables = [add_up(self._tables)]
+            self._tables = [self._merge(self._tables)]
             self._waiting, self.merged_rows = 0, len(self._tables[0])
 
     def drain(self) -> Iterator[pa.Table]:
         """Gives the sum, if anything was added, and starts again."""
         tables, self._tables, self._waiting, self.merged_rows = self._tables, [], 0, 0
         if tables:
-            yield add_up(tables)
+            yield self._merge(tables)

@@ -1,59 +1,73 @@
 """What customisation counts over a whole corpus, beside the model's words.
 
-For a phrase, `count` is how often the model made it a word. Where the model did not:
-    split       it crossed a boundary of the model's, and a matcher that was right so far could have taken it
-    free        of those, it was whole words of the model's, side by side
-    odds        the sum, where it was free, of the model's score for its weakest gap
-For a syllable, `free` is how often it was a word alone.
+count  for a phrase, how often the model made it a word
+split  how often the model did not, where a matcher that was right so far could have taken it
+alone  how often a syllable was a word by itself, or both syllables of a pair were
 """
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ..kernel.tables import extend_all
-from .overlap import Vocabularies, places_in
+from .counts import LABELLED_WORD, SYLLABLE, runs_of, values
+from .overlap import Vocabularies
 from .passages import Passage
 
 Figures = dict[str, np.ndarray]
-_LONGEST_NEW_TERM = 4
+LEAST_USES_OF_NEW_WORD = 5
+# This bounds the customised list, and the memory that making it takes.
+_MOST_ROWS = 500_000
+NO_EVIDENCE = pa.schema(
+    [
+        *((name, pa.int64()) for name in ("kind", "key", "count", "split", "alone")),
+        ("text", pa.large_binary()),
+    ]
+).empty_table()
 
 
-def syllable_evidence(passage: Passage, syllables: np.ndarray) -> Figures:
-    return {"free": ~(passage.joined | np.roll(passage.joined, 1))[syllables]}
+def stands_alone(passage: Passage) -> np.ndarray:
+    return np.asarray(~(passage.joined | np.roll(passage.joined, 1)))
 
 
-def word_evidence(passage: Passage, firsts: np.ndarray, lasts: np.ndarray) -> Figures:
-    return {}
-
-
-def split_phrases(passage: Passage, vocabularies: Vocabularies) -> tuple[np.ndarray, np.ndarray, Figures]:
-    """The first and last tokens of the split phrases that matter: pairs, neighbouring words, and entries."""
-    joined, scores = passage.joined, passage.tokens.score
-    is_gap = passage.is_syllable & np.roll(passage.is_syllable & ~passage.tokens.records["starts_line"], -1)
-    opens_word = ~np.roll(joined, 1)
-    firsts = np.flatnonzero(is_gap)
+def split_phrases(passage: Passage, entries: Vocabularies) -> tuple[np.ndarray, np.ndarray, Figures]:
+    """The first and last token of each pair and each longer entry that the model split, and their figures."""
+    joined, is_gap = passage.joined, passage.is_gap
+    opens_word, splits_before = ~np.roll(joined, 1), np.append(0, np.cumsum(~joined))
+    firsts = lasts = np.flatnonzero(is_gap)
     hashes = extend_all(0, passage.keys[firsts])
-    splits, weakest = np.zeros(len(firsts), int), np.full(len(firsts), np.iinfo(np.int32).max)
-    found: list[tuple[np.ndarray, ...]] = []
-    length = 1
-    while len(firsts) or not found:
-        length += 1
-        lasts = firsts + length - 1
+    found = [np.empty((2, 0), np.intp)]
+    while len(firsts):
+        lasts = lasts + 1
         hashes = extend_all(hashes, passage.keys[lasts])
-        splits, weakest = splits + ~joined[lasts - 1], np.minimum(weakest, scores[lasts - 1])
-        opens, closes = opens_word[firsts], ~joined[lasts]
-        matters = (splits > 0) & (opens | closes)
-        if length > 2:
-            is_two_words = opens & closes & (splits == 1) & (length <= _LONGEST_NEW_TERM)
-            matters &= is_two_words | (places_in(vocabularies.words.union, hashes) >= 0)
-        found.append((firsts[matters], lasts[matters], (opens & closes)[matters], weakest[matters]))
-        may_be_two_words = opens & (splits <= 1) & (length < _LONGEST_NEW_TERM)
-        grows = is_gap[lasts] & (may_be_two_words | (places_in(vocabularies.prefixes, hashes) >= 0))
-        firsts, hashes, splits, weakest = (column[grows] for column in (firsts, hashes, splits, weakest))
-    firsts, lasts, free, weakest = map(np.concatenate, zip(*found, strict=True))
-    ones = np.ones(len(firsts))
-    return firsts, lasts, {"count": 0 * ones, "split": ones, "free": free, "odds": free * weakest}
+        is_split = (splits_before[lasts] > splits_before[firsts]) & (opens_word[firsts] | ~joined[lasts])
+        if lasts[0] - firsts[0] > 1:
+            is_split &= entries.words.places(hashes) >= 0
+        found.append(np.stack([firsts[is_split], lasts[is_split]]))
+        goes_on = is_gap[lasts] & (entries.prefixes.places(hashes) >= 0)
+        firsts, lasts, hashes = firsts[goes_on], lasts[goes_on], hashes[goes_on]
+    firsts, lasts = np.concatenate(found, axis=1)
+    is_alone = stands_alone(passage)
+    alone = is_alone[firsts] & is_alone[lasts] & (lasts - firsts == 1)
+    return firsts, lasts, {"count": np.zeros(len(firsts)), "split": np.ones(len(firsts)), "alone": alone}
 
 
-def worth_keeping(counts: pa.Table) -> pa.Table:
-    return counts
+def could_matter(counts: pa.Table, entries: Vocabularies) -> np.ndarray:
+    """Which rows of complete counts could change a dictionary."""
+    kinds, uses = values(counts, "kind"), values(counts, "count")
+    is_entry = entries.words.places(values(counts, "key")) >= 0
+    phrase_matters = (uses > 0) | is_entry | (values(counts, "alone") >= LEAST_USES_OF_NEW_WORD)
+    return np.where(
+        kinds == SYLLABLE, uses >= LEAST_USES_OF_NEW_WORD, phrase_matters & (kinds != LABELLED_WORD)
+    )
+
+
+def commonest(tables: list[pa.Table]) -> pa.Table:
+    """The most frequent rows of each corpus, in an order that does not depend on the tables'."""
+    table = pa.concat_tables(tables)
+    rarity = pc.negate(pc.add(table["count"], table["split"]))
+    order = np.lexsort(
+        [values(table, "key"), values(table, "kind"), rarity.to_numpy(), values(table, "corpus")]
+    )
+    runs = runs_of(values(table, "corpus")[order])
+    return table.take(np.concatenate([order[:0], *(order[start:stop][:_MOST_ROWS] for start, stop in runs)]))

@@ -8,29 +8,38 @@ import pyarrow as pa
 
 from ..dictionary import Dictionary
 from ..phrases import Phrases
-from .counts import SYLLABLE, values
+from .counts import SYLLABLE, group, sums, values
 
-# In a table of overlaps a key is a candidate's number, or one of these, which count the corpus itself.
-DISTINCT, OCCURRENCES = -1, -2
-
-
-def places_in(known: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    """The index in the sorted `known` of each wanted value, or -1."""
-    if not len(known):
-        return np.full(len(wanted), -1)
-    places = np.searchsorted(known, wanted).clip(max=len(known) - 1)
-    return np.where(known[places] == wanted, places, -1)
+# In a table of overlaps a key is a candidate's number, or this, which stands for the whole corpus.
+EVERYTHING = -1
+_FILTER_BITS = 22
 
 
 class Sets:
     """Several sets of integers, so that one search tells which of them hold a value."""
 
     def __init__(self, sets: Sequence[np.ndarray]) -> None:
-        self.union = np.unique(np.concatenate([np.empty(0, np.int64), *sets]))
-        self.holds = np.zeros((len(sets), len(self.union)), bool)
+        self._union = np.unique(np.concatenate([np.empty(0, np.int64), *sets]))
+        self.holds = np.zeros((len(sets), len(self._union) + 1), bool)
+        """By set, then by what `places` gives."""
         for holds, members in zip(self.holds, sets, strict=True):
-            holds[np.searchsorted(self.union, np.sort(members))] = True
-        self.sizes = self.holds.sum(axis=1).tolist()
+            holds[np.searchsorted(self._union, np.sort(members))] = True
+        self.sizes: list[int] = self.holds.sum(axis=1).tolist()
+        self._may_hold = np.zeros(1 << _FILTER_BITS, bool)
+        self._may_hold[_filter_slots(self._union)] = True
+
+    def places(self, wanted: np.ndarray) -> np.ndarray:
+        """A column of `holds` for each value: -1 if no set holds it."""
+        places = np.full(len(wanted), -1)
+        # Most values are in no set, and a filter tells so much sooner than a search.
+        likely = np.flatnonzero(self._may_hold[_filter_slots(wanted)])
+        found = np.searchsorted(self._union, wanted[likely]).clip(max=len(self._union) - 1)
+        places[likely] = np.where(self._union[found] == wanted[likely], found, -1)
+        return places
+
+
+def _filter_slots(members: np.ndarray) -> np.ndarray:
+    return np.asarray(members * 0x2545F4914F6CDD1D >> 64 - _FILTER_BITS)
 
 
 class Vocabularies:
@@ -45,36 +54,32 @@ class Vocabularies:
         return self.syllables if kind == SYLLABLE else self.words
 
     @cached_property
-    def prefixes(self) -> np.ndarray:
-        """The sorted hashes of each run of two or more syllables that starts a longer word."""
+    def prefixes(self) -> Sets:
+        """The hashes of each run of two or more syllables that starts a longer word."""
         found = [np.empty(0, np.int64)]
         for entries in self._entries:
             for length in range(2, entries.lengths.max(initial=0)):
                 starts = entries.starts[entries.lengths > length]
                 keys = entries.keys[starts[:, None] + np.arange(length)]
                 found.append(Phrases(keys.ravel(), np.full(len(starts), length)).hashes())
-        return np.unique(np.concatenate(found))
+        return Sets([np.concatenate(found)])
 
 
 def count_overlaps(counts: pa.Table, kind: int, vocabularies: Vocabularies) -> pa.Table:
-    """From one row for each of some corpora's syllables or words, how many each candidate holds."""
-    sets = vocabularies.sets_of(kind)
-    encoded = counts["corpus"].combine_chunks().dictionary_encode()
-    corpora, corpus_of = encoded.dictionary.to_numpy(), encoded.indices.to_numpy()
-    places = places_in(sets.union, values(counts, "key"))
-    held_corpus, places = corpus_of[places >= 0], places[places >= 0]
-    tallies = [
-        np.bincount(corpus_of, values(counts, "count")).astype(np.int64),
-        np.bincount(corpus_of),
-        *(np.bincount(held_corpus[holds[places]], minlength=len(corpora)) for holds in sets.holds),
-    ]
-    keys = np.repeat(np.arange(OCCURRENCES, len(sets.holds)), len(corpora))
+    """From a row for each syllable or word of some corpora: how many each candidate holds, and their uses."""
+    sets, corpora, uses = vocabularies.sets_of(kind), values(counts, "corpus"), values(counts, "count")
+    groups, examples = group(corpora)
+    places = sets.places(values(counts, "key"))
+    held = np.flatnonzero(places >= 0)
+    subsets = [slice(None), *(held[holds[places[held]]] for holds in sets.holds)]
+    keys = np.repeat(np.arange(EVERYTHING, len(sets.holds)), len(examples))
     return pa.table(
         {
-            "corpus": np.tile(corpora, len(tallies)),
+            "corpus": np.tile(corpora[examples], len(subsets)),
             "kind": np.full(len(keys), kind, np.int8),
             "key": keys,
-            "count": np.concatenate(tallies),
+            "count": np.concatenate([sums(groups[rows], None, len(examples)) for rows in subsets]),
+            "uses": np.concatenate([sums(groups[rows], uses[rows], len(examples)) for rows in subsets]),
         }
     )
 
@@ -83,3 +88,12 @@ def ratios(shared: int, in_dictionary: int, in_corpus: int) -> tuple[float, floa
     """Over words DOR, COR and SOR (equations 5 to 7). Over syllables RDOR, RCOR and RSOR (8 to 10)."""
     of_dictionary, of_corpus = shared / max(1, in_dictionary), shared / max(1, in_corpus)
     return of_dictionary, of_corpus, of_dictionary * of_corpus
+
+
+def fit(coverage: float, dor: float) -> float:
+    """The share of the corpus's word uses that a dictionary holds, discounted for its unused entries.
+
+    For a list of terms, which covers little, that is much like SOR. But SOR calls a complete dictionary a
+    bad fit for any small corpus, so the discount fades as coverage grows.
+    """
+    return float(coverage * dor ** (1 - coverage))

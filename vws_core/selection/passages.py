@@ -1,8 +1,8 @@
 """Segmented text of one or more corpora, in pieces small enough to stay in the processor's cache."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -16,10 +16,13 @@ from ..kernel.tables import extend_all
 from ..segmenter import Segmenter
 
 _PIECE_BYTES = 1 << 20
+_BASE = 0x9E3779B97F4A7C15
 
 
 @dataclass(frozen=True)
 class Passage:
+    rows: Rows
+    """The raw text."""
     tokens: Tokens
     joined: np.ndarray
     row_corpora: np.ndarray
@@ -37,6 +40,13 @@ class Passage:
         return np.asarray(self.tokens.type != SYMBOL)
 
     @cached_property
+    def is_gap(self) -> np.ndarray:
+        """Whether each token could be joined to the next."""
+        return np.asarray(
+            self.is_syllable & np.roll(self.is_syllable & ~self.tokens.records["starts_line"], -1)
+        )
+
+    @cached_property
     def corpora(self) -> np.ndarray:
         """The id of each token's corpus."""
         if (self.row_corpora == self.row_corpora[0]).all():
@@ -48,6 +58,9 @@ class Passage:
         """The first and the last token of each word of two or more syllables."""
         edges = np.flatnonzero(np.diff(self.joined, prepend=False))
         return edges[0::2], edges[1::2]
+
+    def resegmented(self, segmenter: Segmenter) -> "Passage":
+        return _analyse(self.rows, self.row_corpora, segmenter)
 
     def hashes(self, firsts: np.ndarray, lasts: np.ndarray) -> np.ndarray:
         """What `Dictionary.hashes` gives for the same runs of two or more syllables."""
@@ -61,18 +74,43 @@ class Passage:
     def spellings(self, firsts: np.ndarray, lasts: np.ndarray) -> pa.Array:
         """The bytes of runs of tokens, as written."""
         starts, ends = self.tokens.start[firsts], self.tokens.end[lasts]
-        runs = pa.LargeListViewArray.from_arrays(starts, ends - starts, pa.array(self.written))
-        buffers = [None, pa.py_buffer(np.append(0, np.cumsum(ends - starts))), runs.flatten().buffers()[1]]
+        offsets = np.append(0, np.cumsum(ends - starts))
+        data = self.written[np.repeat(starts - offsets[:-1], ends - starts) + np.arange(offsets[-1])]
+        buffers = [None, pa.py_buffer(offsets), pa.py_buffer(data)]
         return pa.Array.from_buffers(pa.large_binary(), len(starts), buffers)
+
+    def spelling_hashes(self, firsts: np.ndarray, lasts: np.ndarray) -> np.ndarray:
+        """Equal for equal `spellings`, and far quicker than copying them out."""
+        origin, running, inverse_powers = self._rolling_hash
+        starts, ends = self.tokens.start[firsts] - origin, self.tokens.end[lasts] - origin
+        return extend_all(0, (running[ends] - running[starts]) * inverse_powers[starts])
+
+    @cached_property
+    def _rolling_hash(self) -> tuple[int, np.ndarray, np.ndarray]:
+        origin = int(self.tokens.start[0])
+        data = self.written[origin : self.tokens.end[-1]]
+        powers, inverse_powers = _powers(max(len(data), 2 * _PIECE_BYTES))
+        return origin, np.append(0, np.cumsum(data * powers[: len(data)])), inverse_powers
+
+
+@lru_cache(maxsize=1)
+def _powers(count: int) -> tuple[np.ndarray, np.ndarray]:
+    """Of the hash's base, and of its inverse, modulo 2 ** 64."""
+    up, down = (np.cumprod(np.full(count, pow(_BASE, sign, 1 << 64), np.uint64)) for sign in (1, -1))
+    return up.view(np.int64), down.view(np.int64)
 
 
 def segmented(texts: Any, corpora: np.ndarray, segmenter: Segmenter) -> Iterator[Passage]:
     """Raw text, with the segmenter's words."""
-    for piece, piece_corpora in _pieces(all_rows(texts), corpora):
-        buffers = [None, pa.py_buffer(piece.offsets), pa.py_buffer(piece.data)]
-        tokens = segmenter.analyze(pa.Array.from_buffers(pa.large_binary(), len(piece_corpora), buffers))
-        written = np.frombuffer(tokens.data, np.uint8)
-        yield Passage(tokens, np.ascontiguousarray(tokens.joined), piece_corpora, written, False)
+    passages = (_analyse(*piece, segmenter) for piece in _pieces(all_rows(texts), corpora))
+    return (passage for passage in passages if len(passage.tokens))
+
+
+def _analyse(rows: Rows, corpora: np.ndarray, segmenter: Segmenter) -> Passage:
+    buffers = [None, pa.py_buffer(rows.offsets), pa.py_buffer(rows.data)]
+    tokens = segmenter.analyze(pa.Array.from_buffers(pa.large_binary(), len(corpora), buffers))
+    written = np.frombuffer(tokens.data, np.uint8)
+    return Passage(rows, tokens, np.ascontiguousarray(tokens.joined), corpora, written, False)
 
 
 def labelled(texts: Any, corpora: np.ndarray) -> Iterator[Passage]:
@@ -80,11 +118,10 @@ def labelled(texts: Any, corpora: np.ndarray) -> Iterator[Passage]:
     for piece, piece_corpora in _pieces(all_rows(texts), corpora):
         written = bytes(memoryview(piece.data)[piece.offsets[0] : piece.offsets[-1]])
         raw = unlabelled(written.decode(errors="surrogateescape")).encode(errors="surrogateescape")
-        tokens = scan(Rows(raw, piece.offsets - piece.offsets[0]))
-        data = np.frombuffer(written + b" ", np.uint8)
-        is_syllable, starts_line = tokens.type != SYMBOL, tokens.records["starts_line"]
-        joined = (data[tokens.end] == ord("_")) & is_syllable & np.roll(is_syllable & ~starts_line, -1)
-        yield Passage(tokens, joined, piece_corpora, data, True)
+        rows, data = Rows(raw, piece.offsets - piece.offsets[0]), np.frombuffer(written + b" ", np.uint8)
+        if len(tokens := scan(rows)):
+            passage = Passage(rows, tokens, data[tokens.end] == ord("_"), piece_corpora, data, True)
+            yield replace(passage, joined=passage.joined & passage.is_gap)
 
 
 def _pieces(rows: Rows, corpora: np.ndarray) -> Iterator[tuple[Rows, np.ndarray]]:

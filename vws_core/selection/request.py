@@ -7,6 +7,7 @@ from functools import cached_property
 from ..dictionary import Dictionary
 from ..model import Model
 from ..segmenter import Segmenter
+from .knowledge import Knowledge
 from .overlap import Vocabularies
 
 
@@ -40,3 +41,19 @@ class Request:
     @cached_property
     def vocabularies(self) -> Vocabularies:
         return Vocabularies(list(self.candidates.values()))
+
+    @cached_property
+    def fallback(self) -> Dictionary:
+        """What the algorithm matches with when it is given no dictionary."""
+        return Dictionary() if self.uses_classifier else self.model.lexicon
+
+    @cached_property
+    def entries(self) -> Vocabularies:
+        """Of every dictionary that customisation might start from."""
+        return (
+            Vocabularies([*self.candidates.values(), self.fallback]) if self.fallback else self.vocabularies
+        )
+
+    @cached_property
+    def knowledge(self) -> Knowledge:
+        return Knowledge(self.model)

@@ -1,6 +1,6 @@
 """A bounded sample of each corpus that depends on its lines alone, not on their order or their partitions.
 
-Lines are ranked by a hash, and the first are kept up to a budget. The sample of samples is the sample of the whole.
+Lines are ranked by a hash, and the first are kept up to a budget. So a sample of samples is the whole's.
 """
 
 from collections.abc import Mapping, Sequence
@@ -65,8 +65,6 @@ def _without_repeats(tables: Sequence[pa.Table]) -> pa.Table:
 
 
 def _lines(passage: Passage, limits: Mapping[tuple[int, bool], int]) -> pa.Table:
-    if not len(passage.tokens):
-        return SCHEMA.empty_table()
     bounds = passage.tokens.line_offsets
     parts = -(-np.diff(bounds) // _MOST_TOKENS)
     places = np.arange(parts.sum()) - np.repeat(np.cumsum(parts) - parts, parts)

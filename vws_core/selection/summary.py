@@ -1,18 +1,24 @@
 """Reduces counts, which grow with a corpus, to what a choice needs, which does not."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .counts import Total, add_up, split, values
-from .evidence import worth_keeping
+from .counts import SET_NAMES, Total, fold_spellings, split, values
+from .evidence import NO_EVIDENCE, commonest, could_matter
 from .overlap import count_overlaps
 from .request import Request
 from .sample import Sample
 from .survey import COUNTS, NAMES, OVERLAPS, SAMPLE, Part
+
+
+class Overlap(NamedTuple):
+    distinct: int = 0
+    uses: int = 0
 
 
 @dataclass(frozen=True)
@@ -20,17 +26,17 @@ class Summary:
     """All that is known of one corpus."""
 
     name: str
-    overlaps: dict[tuple[int, int], int]
-    """By kind, and by a candidate's number, DISTINCT or OCCURRENCES."""
+    overlaps: dict[tuple[int, int], Overlap]
+    """By kind, and by a candidate's number or EVERYTHING."""
     lines: pa.Array
     labelled_lines: pa.Array
-    evidence: pa.Table | None
-    """The counts of its commonest syllables and phrases, if it is to be customised."""
+    evidence: pa.Table
+    """The counts of its commonest syllables and phrases. Empty unless it is to be customised."""
 
 
 def reduce_shards(shards: Iterable[Iterable[Part]], request: Request) -> Iterator[Part]:
     """A shard must hold all the counts of each key in it. Other parts pass through."""
-    overlaps = Total()
+    overlaps, evidence = Total(), Total(commonest)
     for shard in shards:
         total = Total()
         for content, table in shard:
@@ -39,40 +45,59 @@ def reduce_shards(shards: Iterable[Iterable[Part]], request: Request) -> Iterato
             else:
                 yield content, table
         for counts in total.drain():
-            is_spelt = "text" in counts.column_names
-            folded = add_up([counts], by=("corpus", "kind", "key")) if is_spelt else counts
-            folded = folded.filter(pc.field("count") > 0)
-            for kind, rows in split(folded, values(folded, "kind")):
+            folded = fold_spellings(counts) if "text" in counts.column_names else counts
+            members = folded.filter(values(folded, "count") > 0)
+            for kind, rows in split(members, values(members, "kind")):
                 overlaps.add(count_overlaps(rows, kind, request.vocabularies))
             if request.customize:
-                yield COUNTS, worth_keeping(counts)
+                evidence.add(folded.filter(could_matter(folded, request.entries)))
     yield from ((OVERLAPS, table) for table in overlaps.drain())
+    yield from ((COUNTS, table) for table in evidence.drain())
+
+
+def list_sets(shard: Iterable[Part], names: Mapping[int, str]) -> Iterator[pa.RecordBatch]:
+    """A shard's share of the named corpora's sets, as the columns set, corpus, text and count."""
+    total = Total()
+    for content, table in shard:
+        if content == COUNTS:
+            total.add(table)
+    for counts in map(fold_spellings, total.drain()):
+        corpora = pc.index_in(counts["corpus"], pa.array(list(names), pa.int64()))
+        columns = {
+            "set": pa.array(SET_NAMES).take(counts["kind"]),
+            "corpus": pa.array(list(names.values()), pa.string()).take(corpora),
+            "text": counts["text"].cast(pa.string()),
+            "count": counts["count"],
+        }
+        yield from (
+            pa.table(columns).filter(pc.field("corpus").is_valid() & (pc.field("count") > 0)).to_batches()
+        )
 
 
 def summarise(parts: Iterable[Part]) -> Iterator[Summary]:
     """From everything that `reduce_shards` gave for some corpora. One with no syllables is left out."""
     sample, names = Sample(), dict[int, str]()
-    tables: dict[int, list[pa.Table]] = defaultdict(list)
+    totals = {OVERLAPS: Total(), COUNTS: Total(commonest)}
     for content, table in parts:
         if content == SAMPLE:
             sample.add(table)
         elif content == NAMES:
             names |= zip(table["corpus"].to_pylist(), table["name"].to_pylist(), strict=True)
         else:
-            tables[content].append(table)
-    if not tables[OVERLAPS]:
-        return
-    overlaps = _by_corpus(add_up(tables[OVERLAPS]))
-    evidence = (
-        _by_corpus(pa.concat_tables(tables[COUNTS], promote_options="default")) if tables[COUNTS] else {}
+            totals[content].add(table)
+    overlaps, evidence = (
+        {corpus: rows for table in total.drain() for corpus, rows in _by_corpus(table).items()}
+        for total in totals.values()
     )
     for corpus, lines in _by_corpus(sample.lines()).items():
         raw = len(lines) - int(values(lines, "is_labelled").sum())
         if raw:
-            kinds, keys, counts = (overlaps[corpus][name].to_pylist() for name in ("kind", "key", "count"))
+            rows = zip(
+                *overlaps[corpus].select(["kind", "key", "count", "uses"]).to_pydict().values(), strict=True
+            )
+            figures = defaultdict(Overlap, {(kind, key): Overlap(*counts) for kind, key, *counts in rows})
             texts = lines["text"].combine_chunks()
-            figures = defaultdict(int, zip(zip(kinds, keys, strict=True), counts, strict=True))
-            yield Summary(names[corpus], figures, texts[:raw], texts[raw:], evidence.get(corpus))
+            yield Summary(names[corpus], figures, texts[:raw], texts[raw:], evidence.get(corpus, NO_EVIDENCE))
 
 
 def _by_corpus(table: pa.Table) -> dict[int, pa.Table]:

@@ -1,13 +1,15 @@
-"""The one pass over a partition's text. It reduces the text to counts and a sample before anything is shuffled."""
+"""The one pass over a partition's text, which reduces it to counts and a sample before any shuffle."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from .counts import LABELLED_WORD, SYLLABLE, WORD, Total, corpus_id
-from .evidence import split_phrases, syllable_evidence, word_evidence
+from ..batches import to_arrow
+from .counts import LABELLED_WORD, SYLLABLE, WORD, Total, corpus_id, group, sums
+from .evidence import split_phrases, stands_alone
 from .passages import Passage, labelled, segmented
 from .request import Request
 from .sample import Sample
@@ -24,8 +26,14 @@ class Batch:
     """Rows of text, which may be null or invalid UTF-8, each with the name of its corpus."""
 
     corpora: pa.Array
-    texts: pa.Array
+    texts: pa.Array | pa.ChunkedArray
     is_labelled: bool = False
+
+    @classmethod
+    def of(cls, corpus: str, texts: Any, is_labelled: bool = False) -> "Batch":
+        """From one corpus's texts, in any container that `segment_batch` takes."""
+        rows = to_arrow(texts)
+        return cls(pa.repeat(corpus, len(rows)), rows, is_labelled)
 
 
 def survey(batches: Iterable[Batch], request: Request) -> Iterator[Part]:
@@ -56,20 +64,17 @@ def _ids_of(corpora: pa.Array, ids: dict[str, int]) -> np.ndarray:
 
 
 def _count(passage: Passage, request: Request) -> Iterator[pa.Table]:
-    spells = request.customize or request.saves_sets
     firsts, lasts = passage.long_words
     if passage.is_labelled:
-        yield _tally(passage, LABELLED_WORD, firsts, lasts, spells, {})
+        yield _tally(passage, LABELLED_WORD, firsts, lasts, request)
         return
     syllables = np.flatnonzero(passage.is_syllable)
-    if not request.customize:
-        yield _tally(passage, SYLLABLE, syllables, syllables, spells, {})
-        yield _tally(passage, WORD, firsts, lasts, spells, {})
-        return
-    yield _tally(passage, SYLLABLE, syllables, syllables, spells, syllable_evidence(passage, syllables))
-    yield _tally(passage, WORD, firsts, lasts, spells, word_evidence(passage, firsts, lasts))
-    firsts, lasts, evidence = split_phrases(passage, request.vocabularies)
-    yield _tally(passage, WORD, firsts, lasts, spells, evidence)
+    alone = {"alone": stands_alone(passage)[syllables]} if request.customize else {}
+    yield _tally(passage, SYLLABLE, syllables, syllables, request, **alone)
+    yield _tally(passage, WORD, firsts, lasts, request)
+    if request.customize:
+        firsts, lasts, figures = split_phrases(passage, request.entries)
+        yield _tally(passage, WORD, firsts, lasts, request, **figures)
 
 
 def _tally(
@@ -77,21 +82,24 @@ def _tally(
     kind: int,
     firsts: np.ndarray,
     lasts: np.ndarray,
-    spells: bool,
-    figures: dict[str, np.ndarray],
+    request: Request,
+    **figures: np.ndarray,
 ) -> pa.Table:
     """Counts runs of tokens, and sums each of `figures`, which may replace the count."""
     keys = passage.keys[firsts] if kind == SYLLABLE else passage.hashes(firsts, lasts)
-    corpora, texts = passage.corpora[firsts], passage.spellings(firsts, lasts) if spells else None
-    # Grouping by one integer is several times faster than by two columns.
-    identity = corpora ^ (keys if texts is None else texts.dictionary_encode().indices.to_numpy())
-    groups = pa.array(identity).dictionary_encode()
-    group_of, size = groups.indices.to_numpy().astype(np.intp), len(groups.dictionary)
-    example = np.empty(size, np.intp)
-    example[group_of] = np.arange(len(group_of))
-    columns = {"corpus": corpora[example], "kind": np.full(size, kind, np.int8), "key": keys[example]}
-    if texts is not None:
-        columns["text"] = texts.take(example)
+    corpora = passage.corpora[firsts]
+    spellings = passage.spelling_hashes(firsts, lasts) if request.customize or request.saves_sets else 0
+    groups, examples = group(corpora ^ keys ^ spellings)
+    columns = {
+        "corpus": corpora[examples],
+        "kind": np.full(len(examples), kind, np.int8),
+        "key": keys[examples],
+    }
+    if isinstance(spellings, np.ndarray):
+        columns["spelling"] = spellings[examples]
+        columns["text"] = passage.spellings(firsts[examples], lasts[examples])
+    if request.customize:
+        columns["split"] = columns["alone"] = np.zeros(len(examples), np.int64)
     for name, figure in {"count": None, **figures}.items():
-        columns[name] = np.bincount(group_of, figure, size).astype(np.int64)
+        columns[name] = sums(groups, figure, len(examples))
     return pa.table(columns)

@@ -7,10 +7,12 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 
 from vws_core import Dictionary, Model
-from vws_core.selection.choice import Choice, Verdict, decide
+from vws_core.selection.choice import Choice, decide
 from vws_core.selection.request import Request
 from vws_core.selection.summary import summarise
-from vws_core.spark.statistics import reduce_by_corpus, survey_texts, unpack
+from vws_core.spark.statistics import reduce_by_corpus, survey_texts, unpack, write_sets
+
+_VERDICTS = "corpus string, report string, word_list binary"
 
 
 def choose_dictionaries(
@@ -32,12 +34,21 @@ def choose_dictionaries(
     def decide_partition(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for shard in unpack(batches):
             for summary in summarise(shard):
-                verdict = json.dumps(vars(decide(summary, shared.value)))
-                yield pa.record_batch({"corpus": [summary.name], "verdict": [verdict]})
+                report, word_list = decide(summary, shared.value)
+                columns = [summary.name], [json.dumps(report)], pa.array([word_list], pa.binary())
+                yield pa.record_batch(list(columns), ["corpus", "report", "word_list"])
 
+    parcels = survey_texts(texts, gold, shared)
     try:
-        summaries = reduce_by_corpus(survey_texts(texts, gold, shared), shared)
-        rows = summaries.mapInArrow(decide_partition, "corpus string, verdict string").collect()
+        if save_sets:
+            parcels.persist()
+        verdicts = reduce_by_corpus(parcels, shared).mapInArrow(decide_partition, _VERDICTS).collect()
+        if save_sets:
+            write_sets(parcels, [verdict.corpus for verdict in verdicts], save_sets)
     finally:
+        parcels.unpersist()
         shared.destroy()
-    return {corpus: Verdict(**json.loads(verdict)).choice(request) for corpus, verdict in sorted(rows)}
+    return {
+        corpus: Choice.of(json.loads(report), None if words is None else bytes(words), candidates)
+        for corpus, report, words in sorted(verdicts)
+    }

@@ -1,9 +1,9 @@
 """Corpus statistics on the executors: the steps of `vws_core.selection`, with a shuffle between each two.
 
-What is shuffled is a few Arrow tables a task, each as one binary value, which the JVM moves without looking inside.
+What is shuffled is parcels: Arrow tables as binary values, which the JVM moves without looking inside.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import groupby
 from operator import itemgetter
 
@@ -14,9 +14,9 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from vws_core.kernel.tables import extend_all
-from vws_core.selection.counts import split, values
+from vws_core.selection.counts import corpus_id, split, values
 from vws_core.selection.request import Request
-from vws_core.selection.summary import reduce_shards
+from vws_core.selection.summary import list_sets, reduce_shards
 from vws_core.selection.survey import COUNTS, Batch, Part, survey
 
 _PARCELS = "shard int, content int, body binary"
@@ -53,6 +53,19 @@ def reduce_by_corpus(parcels: DataFrame, request: "Broadcast[Request]") -> DataF
             yield from _pack(content, table, values(table, "corpus"), shards)
 
     return _gathered(parcels.mapInArrow(reduce_partition, _PARCELS))
+
+
+def write_sets(parcels: DataFrame, corpora: Collection[str], folder: str) -> None:
+    """Replaces these corpora's sets, as Parquet under `folder/set=NAME/corpus=NAME`."""
+    names = {corpus_id(name): name for name in corpora}
+
+    def list_partition(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        for shard in unpack(batches):
+            yield from list_sets(shard, names)
+
+    sets = parcels.mapInArrow(list_partition, "set string, corpus string, text string, count long")
+    writer = sets.write.partitionBy("set", "corpus").option("partitionOverwriteMode", "dynamic")
+    writer.parquet(folder, mode="overwrite")
 
 
 def unpack(batches: Iterable[pa.RecordBatch]) -> Iterator[Iterator[Part]]:

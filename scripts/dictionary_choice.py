@@ -1,0 +1,307 @@
+"""Measures how well dictionaries are chosen and customised, on the public data in VWS_DATA.
+
+Run `python -m scripts.dictionary_choice --model FILE [CHECK...]`. It exits with 1 if a target is missed.
+"""
+
+import random
+import re
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import click
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from scripts.spark_jobs import CORPORA, Submitted, data_folder, real_text
+from vws_core import Dictionary, Model, Segmenter
+from vws_core.classifier import Classifier
+from vws_core.evaluation import evaluate
+from vws_core.files import read_text
+from vws_core.gold import read_gold, unlabelled
+from vws_core.phrases import Phrases
+from vws_core.selection.choice import Choice
+from vws_core.selection.local import choose
+from vws_core.selection.request import Request
+from vws_core.selection.survey import Batch
+
+# What was measured, and whether it meets its target, if it has one.
+Findings = Iterator[tuple[str, bool | None]]
+
+
+@dataclass
+class Setup:
+    model: Model
+    splits: Sequence[str]
+
+    @cached_property
+    def seven(self) -> dict[str, Dictionary]:
+        return {
+            file.stem: Dictionary.load(file) for file in sorted((data_folder() / "dictionaries").iterdir())
+        }
+
+    @cached_property
+    def gold(self) -> list[str]:
+        return read_gold(data_folder() / f"gold/ud-vtb/{split}.txt" for split in self.splits)
+
+    def f1(self, algorithm: str, dictionary: Dictionary | None) -> float:
+        return 100 * evaluate(Segmenter(algorithm, dictionary, model=self.model), self.gold).scores.f1
+
+    def choose(
+        self, labelled: Sequence[str], candidates: Mapping[str, Dictionary], **settings: Any
+    ) -> Choice:
+        """For the raw text of labelled lines."""
+        request = Request(candidates, **{"model": self.model} | settings)
+        return choose([Batch.of("text", map(unlabelled, labelled))], request)["text"]
+
+
+@cache
+def labelled_lines(corpus: str) -> list[str]:
+    return read_text(data_folder() / f"model-labelled/{corpus}.txt.xz").splitlines()
+
+
+def words_in(lines: Sequence[str]) -> Counter[str]:
+    counts = Counter(re.findall(r"\w+", "\n".join(lines).lower()))
+    return Counter({word: uses for word, uses in counts.items() if 0 < word.count("_") < 8})
+
+
+def default_pick(setup: Setup) -> Findings:
+    for algorithm in ("mm", "rmm", "hybrid"):
+        choice = setup.choose(setup.gold, setup.seven, algorithm=algorithm)
+        options: dict[str | None, Dictionary | None] = {None: None, **setup.seven}
+        f1 = {name: setup.f1(algorithm, words) for name, words in options.items()}
+        figures = choice.report["candidates"]
+        for name, its in figures.items():
+            yield (
+                f"{algorithm:6} {name:12} F1 {f1[name]:.2f}  RSOR {its['rsor']:.3f}  gain {its['gain']:+.2f}",
+                None,
+            )
+        picked, best, first = f1[choice.name], max(f1.values()), next(iter(figures))
+        yield (
+            f"{algorithm}: picked {choice.name} at {picked:.2f}; the best has {best:.2f}",
+            picked >= best - 0.5,
+        )
+        best_listed = max(f1[name] for name in setup.seven)
+        yield (
+            f"{algorithm}: {first} is first of the seven, at {f1[first]:.2f}",
+            f1[first] >= best_listed - 0.5,
+        )
+        if algorithm == "hybrid":
+            yield f"hybrid: with no dictionary {f1[None]:.2f}", picked >= f1[None] - 0.1
+            alone = {
+                name: setup.choose(setup.gold, {name: words}).name for name, words in setup.seven.items()
+            }
+            worst = min(f1[name] for name in alone.values())
+            yield f"hybrid: each list offered alone, at worst {worst:.2f}", worst >= f1[None] - 0.1
+
+
+def domain_terms(setup: Setup) -> Findings:
+    for made_from, used_on in ((1_000_000, 1_000_000), (sys.maxsize, 1_000_000), (sys.maxsize, sys.maxsize)):
+        counts = {
+            corpus: words_in(_first_bytes(labelled_lines(corpus)[0::2], made_from)) for corpus in CORPORA
+        }
+        fields = Counter(word for words in counts.values() for word in words)
+        kinds = {
+            "every word": {corpus: list(words) for corpus, words in counts.items()},
+            "2,000 commonest": {
+                c: [word for word, _ in words.most_common(2000)] for c, words in counts.items()
+            },
+            "only its own": {c: [word for word in words if fields[word] == 1] for c, words in counts.items()},
+        }
+        rows = [
+            (corpus, unlabelled(line))
+            for corpus in CORPORA
+            for line in _first_bytes(labelled_lines(corpus)[1::2], used_on)
+        ]
+        batch = Batch(*(pa.array(column, pa.large_string()) for column in zip(*rows, strict=True)))
+        for (kind, lists), others in product(kinds.items(), ({}, setup.seven)):
+            candidates = {corpus: Dictionary(words) for corpus, words in lists.items()} | others
+            picks = {
+                name: choice.name
+                for name, choice in choose([batch], Request(candidates, setup.model)).items()
+            }
+            right = sum(corpus == name for corpus, name in picks.items())
+            sizes = " for ".join(
+                "the half" if size == sys.maxsize else "1 MB" for size in (made_from, used_on)
+            )
+            rivals = f", among the seven: {', '.join(str(picks[c]) for c in CORPORA)}" if others else ""
+            yield f"{kind}, from {sizes}: {right} of 3{rivals}", None if others else right == 3
+
+
+def _first_bytes(lines: list[str], size: int) -> list[str]:
+    return lines[: np.searchsorted(np.cumsum([len(line.encode()) for line in lines]), size) + 1]
+
+
+def customising(setup: Setup) -> Findings:
+    big = setup.seven["viet74k"]
+    custom = setup.choose(setup.gold, {"big": big}, customize=True, pinned={"text": "big"}).dictionary
+    after = setup.f1("mm", custom)
+    yield f"mm with viet74k: {setup.f1('mm', big):.2f}, customised {after:.2f}", after >= 95.5
+    plain = setup.f1("hybrid", None)
+    starts = {
+        "viet74k": custom,
+        "the pick of the seven": setup.choose(setup.gold, setup.seven, customize=True).dictionary,
+        "nothing": setup.choose(setup.gold, {}, customize=True).dictionary,
+    }
+    for start, words in starts.items():
+        after = setup.f1("hybrid", words)
+        yield f"hybrid: {plain:.2f}, with a list customised from {start} {after:.2f}", after >= plain - 0.1
+
+
+def hidden_words(setup: Setup) -> Findings:
+    lines = [line for corpus in CORPORA for line in labelled_lines(corpus)]
+    counts = words_in(lines)
+    frequent = Dictionary(sorted(word for word, uses in counts.items() if uses >= 20))
+    hidden = Dictionary(random.Random(0).sample(frequent.words, 500))
+    model = without_words(setup.model, hidden)
+    custom = setup.choose(lines, {}, customize=True, model=model).dictionary
+    assert custom is not None
+    found = int(custom.holds(hidden.words).sum())
+    yield f"{found} of {len(hidden)} hidden words found again", found >= 0.7 * len(hidden)
+    true_words, lower = Dictionary(counts), [word for word in custom if word.islower()]
+    share = true_words.holds(lower).mean()
+    yield f"{share:.1%} of the {len(lower):,} lower-case words added are model-labelled words", share >= 0.9
+    new = [word for word, is_known in zip(lower, model.lexicon.holds(lower), strict=True) if not is_known]
+    yield f"{true_words.holds(new).mean():.1%} of the {len(new):,} among them outside the lexicon", None
+
+
+def without_words(model: Model, words: Dictionary) -> Model:
+    """As if the model had never met them: no lexicon entry, and no weights for them as bigrams."""
+
+    def forgetting(classifier: Classifier, phrases: Phrases) -> Classifier:
+        kept = ~np.isin(classifier.phrases.hashes(), phrases.hashes())
+        return replace(
+            classifier,
+            phrases=classifier.phrases.select(kept),
+            phrase_payloads=classifier.phrase_payloads[kept],
+            pair_weights=classifier.pair_weights[kept[: len(classifier.pair_weights)]],
+        )
+
+    spellings = (words.phrases, words.phrases.without_diacritics())
+    lexicon = np.array(model.lexicon.words, object)[~words.holds(model.lexicon.words)]
+    classifiers = tuple(map(forgetting, model.classifiers, spellings))
+    return replace(model, classifiers=classifiers, lexicon_text="\n".join(lexicon).encode())
+
+
+def same_on_spark(setup: Setup) -> Findings:
+    from vws_core.spark.choosing import choose_dictionaries
+    from vws_core.spark.session import start_session
+
+    parts = [pa.table({"text": real_text(corpus)[:20_000]}) for corpus in CORPORA]
+    table = pa.concat_tables(
+        part.append_column("corpus", pa.repeat(corpus, len(part)))
+        for corpus, part in zip(CORPORA, parts, strict=True)
+    )
+    settings: dict[str, Any] = {"algorithm": "hybrid", "select": "auto", "customize": True, "pinned": {}}
+    batch = Batch(table["corpus"].combine_chunks(), table["text"])
+    expected = choose([batch], Request(setup.seven, setup.model, **settings))
+    spark = start_session("dictionary choice", {"spark.master": "local[2]"})
+    with tempfile.TemporaryDirectory() as folder:
+        pq.write_table(table, Path(folder, "text.parquet"))
+        for partitions in (1, 7):
+            texts = spark.read.parquet(folder).repartition(partitions)
+            actual = choose_dictionaries(texts, setup.seven, model=setup.model, **settings)
+            is_same = all(
+                (actual[corpus].report, actual[corpus].word_list) == (choice.report, choice.word_list)
+                for corpus, choice in expected.items()
+            )
+            yield f"{partitions} partitions give one machine's reports and word lists: {is_same}", is_same
+    spark.stop()
+
+
+def many_corpora(setup: Setup) -> Findings:
+    texts = pa.concat_arrays([real_text(corpus) for corpus in CORPORA])
+    seconds = {}
+    with tempfile.TemporaryDirectory() as folder:
+        lists = Path(folder, "dictionaries")
+        lists.mkdir()
+        for number, words in zip(range(20), list(setup.seven.values()) * 3, strict=False):
+            (lists / f"{number}.txt").write_text(
+                "\n".join(words.words[number // 7 :: number // 7 + 1]), "utf-8"
+            )
+        for corpora, copies in ((10, 1), (1000, 1), (1000, 4)):
+            source, target = (Path(folder, f"{name}-{corpora}-{copies}") for name in ("in", "out"))
+            source.mkdir()
+            for copy in range(copies):
+                names = (np.arange(len(texts)) * corpora // len(texts) + copy) % corpora
+                pq.write_table(
+                    pa.table({"corpus": names.astype(str), "text": texts}), source / f"{copy}.parquet", 50_000
+                )
+            job = Submitted("jobs/segment.py", "--input", source, "--output", target, "--dictionaries", lists)
+            seconds[corpora, copies] = job.finish().seconds
+            size = copies * texts.nbytes / 1e6
+            yield (
+                f"{corpora:,} corpora, 20 dictionaries, {size:.0f} MB: {seconds[corpora, copies]:.1f} s",
+                None,
+            )
+    ratio = seconds[1000, 1] / seconds[10, 1]
+    yield f"100 times the corpora in the same bytes take {ratio:.2f} times as long", ratio <= 2
+
+
+def junk_tokens(setup: Setup) -> Findings:
+    for millions in (1, 50):
+        with tempfile.TemporaryDirectory() as folder:
+            source = Path(folder, "in")
+            source.mkdir()
+            for part in range(millions):
+                tokens = pa.array(np.arange(part * 10**6, (part + 1) * 10**6)).cast(pa.string())
+                rows = pa.ListArray.from_arrays(np.arange(0, 10**6 + 1, 100), tokens)
+                text = pc.binary_join(rows, " x")
+                pq.write_table(pa.table({"text": text}), source / f"{part}.parquet")
+            lists = data_folder() / "dictionaries"
+            job = Submitted("jobs/rank.py", "--input", source, "--output", folder, "--dictionaries", lists)
+            usage = job.finish()
+        memory = f"driver {usage.driver_bytes >> 20} MB, largest worker {usage.worker_bytes >> 20} MB"
+        is_exact = f"{millions * 10**6:,} distinct" in job.log
+        yield (
+            f"{millions} million distinct tokens, counted exactly: {memory}, {usage.seconds:.0f} s",
+            is_exact,
+        )
+
+
+CHECKS: dict[str, Callable[[Setup], Findings]] = {
+    "pick": default_pick,
+    "terms": domain_terms,
+    "customize": customising,
+    "hidden": hidden_words,
+    "spark": same_on_spark,
+    "corpora": many_corpora,
+    "junk": junk_tokens,
+}
+
+
+@click.command(help=__doc__)
+@click.argument("checks", nargs=-1, type=click.Choice(list(CHECKS)))
+@click.option("--model", required=True, metavar="FILE", help="From `scripts.build_model --leave-out`.")
+@click.option(
+    "--left-out",
+    type=click.Choice(["all", "dev"]),
+    default="all",
+    show_default=True,
+    help="The part of UD-VTB that the model did not train on. Only that is scored.",
+)
+def main(checks: Sequence[str], model: str, left_out: str) -> None:
+    setup = Setup(Model.load(model), ("train", "dev") if left_out == "all" else ("dev",))
+    if setup.model.fingerprint == Model.bundled().fingerprint and {"pick", "customize"} & set(
+        checks or CHECKS
+    ):
+        raise click.UsageError("the bundled model trained on UD-VTB, so it cannot be scored there")
+    is_missed = False
+    for check in checks or CHECKS:
+        click.echo(f"== {check}")
+        for finding, is_met in CHECKS[check](setup):
+            click.echo(f"{'' if is_met is None else 'met' if is_met else 'MISSED':7}{finding}")
+            is_missed |= is_met is not None and not is_met
+    sys.exit(is_missed)
+
+
+if __name__ == "__main__":
+    main()

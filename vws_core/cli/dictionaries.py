@@ -1,0 +1,196 @@
+"""`vws rank` and `vws customize`."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from ..errors import VwsError
+from ..files import replacing
+from .options import INPUT_FILE, OUTPUT_FILE, algorithm_option, check_output, model_option
+from .reading import Source
+from .segment import _format_of, _progress, _text_encoding
+
+if TYPE_CHECKING:
+    from ..dictionary import Dictionary
+    from ..selection.choice import Choice
+    from ..selection.survey import Batch
+
+F = TypeVar("F", bound=Callable[..., Any])
+_FILE_OR_FOLDER = click.Path(exists=True, path_type=Path)
+
+
+def _corpus_options(command: F) -> F:
+    for option in (
+        click.option("--report", type=OUTPUT_FILE, help="Also write the findings as an HTML page."),
+        click.option(
+            "--text-column", default="text", show_default=True, help="The field to read in records."
+        ),
+        click.option("--encoding", default="utf-8", callback=_text_encoding, help="Of the corpus."),
+        model_option,
+        click.argument(
+            "corpus", nargs=-1, required=True, type=click.Path(exists=True, allow_dash=True, path_type=Path)
+        ),
+    ):
+        command = option(command)
+    return command
+
+
+@click.command()
+@click.option(
+    "--dictionaries", required=True, type=_FILE_OR_FOLDER, metavar="DIR", help="The candidate word lists."
+)
+@algorithm_option
+@click.option(
+    "--select",
+    type=click.Choice(["auto", "rsor", "sor"]),
+    default="auto",
+    show_default=True,
+    help="rsor and sor go by overlap alone. auto also tries each list on a sample.",
+)
+@click.option("--gold", type=INPUT_FILE, multiple=True, help="Labelled text like the corpus, to judge by.")
+@click.option("--json", "as_json", is_flag=True, help="Print a list of each dictionary's name and scores.")
+@_corpus_options
+def rank(
+    dictionaries: Path, algorithm: str, select: str, gold: Sequence[Path], as_json: bool, **reading: Any
+) -> None:
+    """Rank dictionaries for a corpus, best first.
+
+    CORPUS is files or folders of raw text, JSON Lines or Parquet, or - for standard input. The last line says
+    what the Spark job would choose, which may be no dictionary.
+
+    \b
+      vws rank news.txt --dictionaries lists/ --algorithm mm
+    """
+    from ..selection.text import describe
+
+    files = _files_in(dictionaries, "dictionaries", recursive=False)
+    choice = _choose(
+        [*files, *gold], gold, {"algorithm": algorithm, "select": select}, _load(files), **reading
+    )
+    if as_json:
+        candidates = choice.report["candidates"].items()
+        entries = [{"name": name, **figures, "chosen": name == choice.name} for name, figures in candidates]
+        click.echo(json.dumps(entries, ensure_ascii=False, indent=1))
+    else:
+        click.echo(describe(choice.report))
+
+
+@click.command()
+@click.option("--dictionary", type=INPUT_FILE, help="The word list to start from.  [default: an empty one]")
+@click.option("-o", "--output", required=True, type=OUTPUT_FILE, help="The word list to write.")
+@_corpus_options
+def customize(dictionary: Path | None, output: Path, **reading: Any) -> None:
+    """Make a word list that fits a corpus.
+
+    Drops the entries that do harm in CORPUS, and adds its own terms and names. CORPUS is files or folders of
+    raw text, JSON Lines or Parquet, or - for standard input. No labels are needed.
+
+    \b
+      vws customize news.txt --dictionary big.txt -o news-words.txt
+    """
+    files = [dictionary] if dictionary else []
+    choice = _choose(files, (), {"customize": True}, _load(files), output, **reading)
+    if not choice.dictionary or choice.word_list is None:
+        raise VwsError("the corpus has no words of two or more syllables, so there is no list to write")
+    with replacing(output) as file:
+        file.write(choice.word_list)
+    changes = choice.report["customized"]
+    counts = ", ".join(f"{changes[name]:,} {name}" for name in ("kept", "added", "dropped"))
+    click.echo(f"Wrote {output}. Words: {counts}.", err=True)
+
+
+def _choose(
+    other_inputs: Sequence[Path],
+    gold: Sequence[Path],
+    settings: dict[str, Any],
+    candidates: dict[str, "Dictionary"],
+    output: Path | None = None,
+    *,
+    corpus: Sequence[Path],
+    model: Path | None,
+    encoding: str,
+    text_column: str,
+    report: Path | None,
+) -> "Choice":
+    from ..gold import read_gold
+    from ..model import Model
+    from ..selection.local import choose
+    from ..selection.request import Request
+    from ..selection.survey import Batch
+
+    name = ", ".join("standard input" if str(place) == "-" else str(place) for place in corpus)
+    name = name.encode(errors="replace").decode()
+    paths = [
+        file for place in corpus for file in ([None] if str(place) == "-" else _files_in(place, "files"))
+    ]
+    for written in filter(None, (output, report)):
+        check_output(written, [*(path or 0 for path in paths), *other_inputs, model])
+    if output and report and output.resolve() == report.resolve():
+        raise VwsError(f"{output} cannot be both the word list and the report")
+    pinned = {name: next(iter(candidates))} if output and candidates else {}
+    request = Request(candidates, Model.load(model) if model else Model.bundled(), pinned=pinned, **settings)
+
+    def batches(advance: Callable[[int], object]) -> Iterator[Batch]:
+        yield Batch.of(name, read_gold(gold), is_labelled=True)
+        for path in paths:
+            yield from _read(name, Source(path, encoding, advance), text_column)
+
+    with _progress(paths, writes_to_terminal=False) as advance:
+        choice = choose(batches(advance), request).get(name)
+    if choice is None:
+        raise VwsError(f"{name} holds no text")
+    if report:
+        from ..selection.html import render_report
+
+        with replacing(report) as file:
+            file.write(render_report({"corpora": {name: choice.report}}).encode(errors="replace"))
+    return choice
+
+
+def _read(name: str, source: Source, column: str) -> Iterator["Batch"]:
+    from ..selection.survey import Batch
+    from .records import READERS, JsonBatch
+
+    input_format = _format_of(source.path, "text")
+    if input_format == "text":
+        yield from (Batch.of(name, [block]) for block in source.line_blocks())
+        return
+    for records in READERS[input_format](source, column):
+        texts = (
+            [record[column] for record in records.records]
+            if isinstance(records, JsonBatch)
+            else records[column]
+        )
+        try:
+            yield Batch.of(name, texts)
+        except VwsError as error:
+            raise VwsError(f"{source.name}, column '{column}': {error}") from error
+
+
+def _files_in(place: Path, what: str, recursive: bool = True) -> list[Path]:
+    """Like Spark, it skips names that start with a dot or an underscore."""
+    if not place.is_dir():
+        return [place]
+    found = sorted(file for file in place.glob("**/*" if recursive else "*") if file.is_file())
+    files = [
+        file
+        for file in found
+        if not any(part.startswith((".", "_")) for part in file.relative_to(place).parts)
+    ]
+    if not files:
+        raise VwsError(f"there are no {what} in {place}")
+    return files
+
+
+def _load(files: Sequence[Path]) -> dict[str, "Dictionary"]:
+    from ..dictionary import Dictionary
+
+    candidates: dict[str, Dictionary] = {}
+    for file in files:
+        words = Dictionary.load(file)
+        if candidates.setdefault(words.name, words) is not words:
+            raise VwsError(f"{file} and another file there would both be named {words.name!r}")
+    return candidates

@@ -1,0 +1,96 @@
+"""Fits a dictionary to one corpus: drops the entries that do harm there, and adds the corpus's own words."""
+
+import unicodedata
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow.compute as pc
+
+from ..dictionary import Dictionary
+from .counts import SYLLABLE, WORD, values
+from .discovery import discover
+from .knowledge import Knowledge
+from .overlap import EVERYTHING
+from .summary import Summary
+
+_LONGEST_ADDED_WORD = 8
+_EXAMPLES = 30
+
+
+@dataclass(frozen=True)
+class Customised:
+    """Words, with their uses in the corpus. For a dropped word those are the uses that it would get wrong."""
+
+    kept: dict[str, int]
+    added: dict[str, int]
+    dropped: dict[str, int]
+
+    def word_list(self) -> bytes:
+        """A file that `Dictionary.load` reads. Deleting a `# ` brings a dropped word back."""
+        sections = (
+            ("Added: the corpus's own words, and their uses", "", self.added),
+            ("Kept from the dictionary", "", self.kept),
+            (
+                "Dropped, and how often each would have joined syllables of different words",
+                "# ",
+                self.dropped,
+            ),
+        )
+        lines = []
+        for title, mark, words in sections:
+            lines += [f"# --- {title} ---"] * bool(words)
+            lines += [f"{mark}{_quoted(word)}\t{uses}" for word, uses in words.items()]
+        return "".join(f"{line}\n" for line in lines).encode()
+
+    def report(self) -> dict[str, Any]:
+        return {
+            "kept": len(self.kept),
+            "added": len(self.added),
+            "dropped": len(self.dropped),
+            "commonest_added": list(self.added.items())[:_EXAMPLES],
+            "commonest_dropped": list(self.dropped.items())[:_EXAMPLES],
+        }
+
+
+def customise(base: Dictionary, summary: Summary, knowledge: Knowledge) -> Customised:
+    """Entries that the corpus does not use stay, for the text that it may gain later."""
+    phrases, syllables = (summary.evidence.filter(pc.field("kind") == kind) for kind in (WORD, SYLLABLE))
+    is_word = values(phrases, "count") > values(phrases, "split")
+    size = summary.overlaps[SYLLABLE, EVERYTHING].uses
+    discovered = discover(phrases.filter(~is_word), syllables, size, knowledge)
+
+    rows = pc.index_in(base.hashes, phrases["key"].combine_chunks())
+    joins, splits = (phrases[name].take(rows).fill_null(0).to_numpy() for name in ("count", "split"))
+    # That the model splits an entry counts for nothing if it never met it, and the dictionary deserves trust.
+    is_new = (splits > joins) & ~knowledge.has_met_as_word(base.hashes)
+    is_trusted = knowledge.trust(base, int(splits[is_new].sum()), int(joins.sum())) > 0.5
+    is_vouched_for = (is_new & is_trusted) | np.isin(base.hashes, Dictionary(discovered).hashes)
+    is_kept = (joins >= splits) | is_vouched_for
+
+    own = phrases.filter(is_word & ~np.isin(values(phrases, "key"), base.hashes))
+    added = dict(zip(map(bytes.decode, own["text"].to_pylist()), own["count"].to_pylist(), strict=True))
+    is_listed = base.holds(list(discovered))
+    added |= {
+        word: uses for (word, uses), held in zip(discovered.items(), is_listed, strict=True) if not held
+    }
+    tidied = {_tidy(word): uses for word, uses in added.items() if len(word.split()) <= _LONGEST_ADDED_WORD}
+    return Customised(
+        _by_uses(base.words, joins + splits * is_vouched_for, is_kept),
+        dict(sorted(tidied.items(), key=lambda item: (-item[1], item[0]))),
+        _by_uses(base.words, splits, ~is_kept),
+    )
+
+
+def _by_uses(words: list[str], uses: np.ndarray, is_wanted: np.ndarray) -> dict[str, int]:
+    order = np.argsort(-uses, kind="stable")
+    order = order[is_wanted[order]]
+    return dict(zip(map(words.__getitem__, order.tolist()), uses[order].tolist(), strict=True))
+
+
+def _tidy(word: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", word).split())
+
+
+def _quoted(word: str) -> str:
+    return f'"{word}"' if word.startswith("#") else word

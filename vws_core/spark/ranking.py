@@ -1,0 +1,72 @@
+"""The job that ranks dictionaries for every corpus, and segments nothing."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+import click
+
+from vws_core import __version__
+from vws_core.errors import VwsError
+from vws_core.spark import status
+from vws_core.spark.launch import run_command
+from vws_core.spark.settings import Settings
+
+if TYPE_CHECKING:
+    from pyspark.sql import SparkSession
+
+_ABOUT = "Rank the candidate dictionaries for each corpus, or save the corpora's sets, without segmenting."
+_FLAGS = (
+    *("input", "output", "dictionaries", "config", "text_column", "corpus_column", "algorithm", "model"),
+    *("select", "gold", "save_sets", "partitions", "master", "conf"),
+)
+_MOST_PRINTED = 40
+
+
+def submit(argv: Sequence[str]) -> int:
+    return run_command("jobs/rank.py", _ABOUT, _FLAGS, run_ranking, argv)
+
+
+def run_ranking(spark: "SparkSession", settings: Settings) -> int:
+    from vws_core.selection.html import report_files
+    from vws_core.selection.text import describe
+    from vws_core.spark.choosing import choose_dictionaries
+    from vws_core.spark.files import Location
+    from vws_core.spark.gold import read_gold, require_gold_for_some
+    from vws_core.spark.reading import read_texts
+    from vws_core.spark.resources import load_resources
+
+    if not settings.save_sets:
+        settings.require("dictionaries")
+    source, folder = Location.of(spark, settings.input), Location.of(spark, settings.output)
+    for written in filter(None, (settings.output, settings.save_sets)):
+        if source.contains(Location.of(spark, written)):
+            raise VwsError(f"{written} is inside the input; choose a folder outside it")
+    resources = load_resources(spark, settings)
+    gold = read_gold(spark, settings) if settings.gold else None
+    choices = choose_dictionaries(
+        read_texts(spark, settings),
+        resources.candidates,
+        model=resources.model,
+        algorithm=settings.algorithm,
+        select=settings.select,
+        customize=False,
+        pinned=settings.pinned,
+        gold=gold,
+        save_sets=settings.save_sets or None,
+    )
+    if not choices:
+        raise VwsError(f"{settings.input} holds no text")
+    if gold is not None:
+        require_gold_for_some(choices, gold)
+
+    corpora = {name: choice.report for name, choice in choices.items()}
+    # Where no reader of a table looks, in case the settings are the nightly job's.
+    for suffix, content in report_files(
+        {"version": __version__, "settings": asdict(settings), "corpora": corpora}
+    ):
+        (folder / f"_vws/ranking{suffix}").write(content)
+    for name in list(corpora)[:_MOST_PRINTED]:
+        click.echo(f"Corpus {name!r}\n{describe(corpora[name])}\n")
+    click.echo(f"Report on {len(corpora):,} in all: {folder}/_vws/ranking.html")
+    return status.SUCCESS
