@@ -1,12 +1,15 @@
 """A gap classifier for one spelling, as it is stored, and as the kernel reads it."""
 
-from dataclasses import dataclass
+import os
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from .kernel.calls import Plan
-from .kernel.features import PAIR_ROW, SYLLABLE_ROW, SYLLABLE_TRAITS, TABLES, TRAIT_BITS
+from .kernel.features import PAIR_ROW, SYLLABLE_ROW, SYLLABLE_TRAITS, TABLES, TEMPLATE_TRAITS
+from .kernel.memory import table_memory
+from .kernel.state import ACCENTED
 from .kernel.tables import build_table, extend_all
 from .phrases import Phrases
 
@@ -14,7 +17,7 @@ Axes = tuple[str, ...]
 
 
 def shape_of(axes: Axes) -> tuple[int, ...]:
-    return tuple(1 << TRAIT_BITS[axis] for axis in axes)
+    return tuple(1 << TEMPLATE_TRAITS[axis].bits for axis in axes)
 
 
 def quantise(weights: np.ndarray) -> np.ndarray:
@@ -30,10 +33,13 @@ class CompiledClassifier:
     trait_weights: np.ndarray
     syllable_slots: np.ndarray
     pair_slots: np.ndarray
+    salt: int = field(default_factory=lambda: int.from_bytes(os.urandom(8), signed=True))
 
     def install(self, plan: Plan, spelling: int) -> None:
         names = ("syllables", "phrases", "syllable_weights", "pair_weights", "trait_weights")
         plan.use(spelling, **{name: getattr(self, name) for name in names})
+        if spelling == ACCENTED:
+            plan.set(salt=self.salt)
 
 
 @dataclass(frozen=True)
@@ -55,12 +61,14 @@ class Classifier:
     def compiled(self) -> CompiledClassifier:
         syllables, syllable_slots = build_table(extend_all(0, self.syllable_keys), self.syllable_payloads)
         syllable_slots = np.append(0, syllable_slots)
-        syllable_weights = np.zeros((len(syllables), 2, SYLLABLE_ROW), np.int16)
+        syllable_weights = table_memory(len(syllables) * 2 * SYLLABLE_ROW, np.int16).reshape(
+            -1, 2, SYLLABLE_ROW
+        )
         syllable_weights[syllable_slots, :, : len(SYLLABLE_TRAITS)] = self.syllable_weights
 
         phrases, phrase_slots = self.phrases.table(self.phrase_payloads)
         pair_slots = phrase_slots[: len(self.pair_weights)]
-        pair_weights = np.zeros((len(phrases), PAIR_ROW), np.int16)
+        pair_weights = table_memory(len(phrases) * PAIR_ROW, np.int16).reshape(-1, PAIR_ROW)
         # A row is eight bytes, and moves faster as one number.
         pair_weights.view(np.int64)[pair_slots, 0] = np.ascontiguousarray(self.pair_weights).view(np.int64)[
             :, 0

@@ -130,3 +130,12 @@ def compare(
 def evaluate(segmenter: Segmenter, gold: Sequence[str], dictionary: Dictionary | None = None) -> Evaluation:
     """Segments the labelled lines afresh and scores the result."""
     return compare(gold, segmenter.segment_batch([unlabelled(line) for line in gold]), dictionary)
+
+
+def folds_of(sentences: Sequence[str], count: int) -> Iterator[tuple[list[str], list[str]]]:
+    """Training and held-out sentences for each fold. Folds are runs of the text, and repeats count once."""
+    distinct = list({unlabelled(sentence): sentence for sentence in sentences}.values())
+    if len(distinct) < count:
+        raise VwsError(f"{count} folds need at least {count} different sentences, not {len(distinct)}")
+    for start, end in pairwise(len(distinct) * fold // count for fold in range(count + 1)):
+        yield distinct[:start] + distinct[end:], distinct[start:end]

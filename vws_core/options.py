@@ -1,4 +1,16 @@
-"""The names of the choices that users make. Importing this loads nothing else."""
+"""The names of the choices that users make. Importing this loads nothing heavy."""
+
+import os
+
+from .errors import VwsError
 
 ALGORITHMS = ("hybrid", "lm", "lr", "lm+lr", "lr+post", "mm", "rmm")
 STYLES = ("inline", "tokens")
+
+
+def thread_count(threads: int) -> int:
+    if threads == -1:
+        return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if threads < 1:
+        raise VwsError(f"threads must be 1 or more, or -1 for every core, not {threads}")
+    return threads

@@ -10,7 +10,7 @@ from .kernel import emit
 from .kernel.calls import Plan, Rows, Tokens, analyze, run, run_text
 from .kernel.state import ACCENTED, BACKWARD, BARE, CLASSIFY, FORWARD, LONG_WORDS, POST
 from .model import Model
-from .options import ALGORITHMS, STYLES
+from .options import ALGORITHMS, STYLES, thread_count
 
 _STEPS = {
     "hybrid": LONG_WORDS | CLASSIFY | POST,
@@ -35,14 +35,6 @@ def _checked(text: str) -> str:
     if not isinstance(text, str):
         raise TypeError(f"text must be a str, not {type(text).__name__}. For many texts, call segment_batch")
     return text
-
-
-def _thread_count(threads: int) -> int:
-    if threads == -1:
-        return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    if threads < 1:
-        raise VwsError(f"threads must be 1 or more, or -1 for every core, not {threads}")
-    return threads
 
 
 class Segmenter:
@@ -76,7 +68,7 @@ class Segmenter:
         self._plan = Plan(steps=_STEPS[algorithm])
         if user_words:
             self._plan.use(ACCENTED, user_words=user_words.literal_table)
-        if not _STEPS[algorithm] & CLASSIFY:
+        if not self.uses_classifier:
             self._plan.use(
                 ACCENTED, dictionary=(self.model.lexicon if dictionary is None else dictionary).table
             )
@@ -97,6 +89,16 @@ class Segmenter:
     @property
     def model(self) -> Model:
         return self._model or Model.bundled()
+
+    @property
+    def uses_classifier(self) -> bool:
+        return bool(_STEPS[self._algorithm] & CLASSIFY)
+
+    @property
+    def known_words(self) -> Dictionary:
+        """Every word in the lists that this segmenter consults."""
+        lexicon = self.model.lexicon if self.uses_classifier or self._dictionary is None else ()
+        return Dictionary([*lexicon, *(self._dictionary or ()), *self._user_words])
 
     def segment(self, text: str, style: str = "inline") -> str:
         """The text with the whitespace inside each word turned into `_`. `tokens` style also spaces punctuation."""
@@ -131,19 +133,19 @@ class Segmenter:
         """
         from .batches import restorer, transform  # Arrow is slow to import, and single texts do not need it.
 
-        return restorer(texts)(transform(self._plan, _form_of(style), texts, _thread_count(threads)))
+        return restorer(texts)(transform(self._plan, _form_of(style), texts, thread_count(threads)))
 
     def words_batch(self, texts: Any, threads: int = 1) -> Any:
         """An Arrow array with each text's list of words."""
         from .batches import transform
 
-        return transform(self._plan, emit.WORDS, texts, _thread_count(threads))
+        return transform(self._plan, emit.WORDS, texts, thread_count(threads))
 
     def spans_batch(self, texts: Any, threads: int = 1) -> Any:
         """An Arrow array with each text's list of {start, end} character offsets."""
         from .batches import transform
 
-        return transform(self._plan, emit.SPANS, texts, _thread_count(threads))
+        return transform(self._plan, emit.SPANS, texts, thread_count(threads))
 
     def analyze(self, texts: Any) -> Tokens:
         """Every token of a batch, with its key, its type and the decision after it. A null is an empty row."""

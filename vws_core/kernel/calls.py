@@ -10,9 +10,11 @@ import numpy as np
 from . import emit
 from .features import TRAITS
 from .folding import TYPE_MASK
-from .intrinsics import CHUNK_BYTES, Buffer
+from .intrinsics import Buffer
+from .memory import table_memory
 from .pipeline import describe_gaps, segment_rows
-from .state import PLAN, WINDOW, WORKSPACE
+from .scan import LOOKAHEAD
+from .state import CHUNK_BYTES, MAX_LINE_TOKENS, PLAN, WORKSPACE
 
 TOKEN = np.dtype(
     [
@@ -34,6 +36,7 @@ _BYTES_PER_BYTE = {
 _MARKS_PER_BYTE = {emit.WORDS: 1, emit.SPANS: 2, emit.ANALYSIS: emit.ANALYSIS_FIELDS}
 _SHORT_TEXT_BYTES = 1 << 16
 _PIECE_BYTES = 1 << 21
+_PADDING = bytes(LOOKAHEAD)  # So that the scanner can take its fast path to the last byte.
 _NO_MARKS = np.empty(1, np.int64)
 
 
@@ -58,7 +61,7 @@ class Plan:
 
 class _ThreadState(threading.local):
     def __init__(self) -> None:
-        self._workspace = np.zeros(1, WORKSPACE)
+        self._workspace = table_memory(1, WORKSPACE)
         self.work = self._workspace.ctypes.data
         offsets, out = np.zeros(2, np.int64), np.empty(2 * _SHORT_TEXT_BYTES + CHUNK_BYTES, np.uint8)
         self.for_short_text = (self.work, offsets, offsets.data, out, out.data, np.empty(1, np.int64))
@@ -84,7 +87,7 @@ class Rows:
 
     def pieces(self, piece_bytes: int = _PIECE_BYTES) -> Iterator["Rows"]:
         """Runs of whole rows, of about equal size. There is always at least one."""
-        cuts = np.searchsorted(self.offsets, np.arange(self.offsets[0], self.offsets[-1], piece_bytes)[1:])
+        cuts = np.searchsorted(self.offsets, range(self.offsets[0], self.offsets[-1], piece_bytes)[1:])
         last = len(self.offsets) - 1
         for first, stop in pairwise([0, *np.unique(cuts[cuts < last]), last]):
             yield Rows(self.data, self.offsets[first : stop + 1])
@@ -121,7 +124,7 @@ def run_text(plan: Plan, form: int, text: str) -> str:
         return str(run(plan, form, Rows.of_one(data)).data.data, "utf-8", "surrogatepass")
     work, offsets, offsets_view, out, out_view, row_ends = _thread.for_short_text
     offsets_view[1] = len(data)
-    size = segment_rows.run(work, plan.address, form, data, offsets, out, _NO_MARKS, row_ends)
+    size = segment_rows.run(work, plan.address, form, data + _PADDING, offsets, out, _NO_MARKS, row_ends)
     return str(out_view[:size], "utf-8", "surrogatepass")
 
 
@@ -201,7 +204,7 @@ def describe(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The TRAITS and the score of some gaps among scanned tokens. `gaps` must rise, and end no line."""
     keys, lines, gaps = (np.ascontiguousarray(array, np.int64) for array in (keys, lines, gaps))
-    if np.diff(lines).max(initial=0) > WINDOW or (np.diff(gaps) < 0).any() or lines[-1] > len(keys):
+    if np.diff(lines).max(initial=0) > MAX_LINE_TOKENS or (np.diff(gaps) < 0).any() or lines[-1] > len(keys):
         raise ValueError("these are not the scanner's lines and gaps")
     out = np.empty((len(gaps), len(TRAITS) + 1), np.int32)
     describe_gaps.run(

@@ -5,7 +5,7 @@ import unicodedata
 import numpy as np
 
 from .compiling import inlined, stage
-from .intrinsics import Buffer, constant
+from .intrinsics import Buffer, choose, constant
 
 # END stands for the end of the text. A BREAK ends a line; a tab is one, so that no word spans two columns.
 END, BREAK, SPACE, CONTROL, INVISIBLE, SIGN, EMOJI, MARK, DIGIT, UNCASED, LOWERCASE, UPPERCASE = range(12)
@@ -127,6 +127,14 @@ def decode(text: Buffer, position: int, end: int) -> tuple[int, int]:
         return END, position
     if text[position] < 0x80:
         return _look_up(np.int64(text[position])), position + 1
+    if position + 3 <= end:
+        # Vietnamese letters take two or three bytes, and which is hard to guess, so neither costs a branch.
+        lead, second, third = np.int64(text[position]), text[position + 1] ^ 0x80, text[position + 2] ^ 0x80
+        is_short = lead < 0xE0
+        code = choose(is_short, (lead & 0x1F) << 6 | second, (lead & 0x0F) << 12 | second << 6 | third)
+        is_valid = choose(is_short, second, second | third) < 0x40
+        if is_valid & (lead >= 0xC2) & (lead < 0xF0) & (is_short | (code >= 0x800)):
+            return _look_up(code), position + 3 - is_short
     return _decode_multibyte(text, position, end)
 
 

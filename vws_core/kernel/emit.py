@@ -2,8 +2,8 @@
 
 from . import characters as ch
 from .compiling import inlined, stage
-from .intrinsics import CHUNK_BYTES, Buffer, choose, copy_bytes, unchecked
-from .state import FIRST
+from .intrinsics import Buffer, choose, copy_bytes, unchecked
+from .state import CHUNK_BYTES, FIRST
 
 # What a call writes. LINES is the words, one a line; WORDS is their bytes with an offset after each.
 INLINE, TOKENS, LINES, WORDS, SPANS, ANALYSIS = range(6)

@@ -5,86 +5,117 @@ that name a syllable or a pair pick a row of weights. All other templates are ad
 dense tables, so a gap costs the same however many templates a model has.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
+from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from .compiling import inlined
-from .folding import CASELESS, FIRST_LETTER, VIETNAMESE
-from .intrinsics import Buffer, as_integers, unchecked
-from .match import CLASS_MASK, WORD
-from .spelling import FAMILY_NAME
+from .match import AFTER, BEFORE, BOND_SHIFT, INSIDE
+from .state import LANES, WORKSPACE
 
-SYLLABLE_TRAITS = ("f-2", "f-1", "f0", "f1", "f2")
-PAIR_TRAITS = ("f-2_f-1", "f-1_f0", "f0_f1", "f1_f2")
-# A syllable has a row for when case means something and one for when it does not.
-SYLLABLE_ROW, PAIR_ROW = 8, 4
 
-# Each trait's width in bits, in the order that `gap_traits` gives them.
-TRAIT_BITS = {
-    **dict.fromkeys(("t-2", "t-1", "t0", "t1", "t2"), 3),  # Syllable types.
-    **dict.fromkeys(("name-1", "name0", "name1", "name2"), 4),  # How a syllable is used in names.
-    **dict.fromkeys(("pair-1", "pair0", "pair1"), 4),  # How often the pair across a gap is a word.
-    **dict.fromkeys(
-        ("inside", "after", "before"), 3
-    ),  # The strongest longer word around, or next to, the gap.
-    **dict.fromkeys(("word-2", "word2"), 1),  # Whether a chain of overlapping words goes on.
-    **dict.fromkeys(("vietnamese0", "vietnamese1", "family0", "repeated", "alliterates", "caseless"), 1),
+class Trait(NamedTuple):
+    """Some bits of a workspace column, at a token counted from the gap."""
+
+    column: str
+    token: int
+    bits: int
+    first_bit: int = 0
+
+
+SYLLABLE_TRAITS = {f"f{i}": Trait("syllable_row", i, 31) for i in range(-2, 3)}
+PAIR_TRAITS = {f"f{i}_f{i + 1}": Trait("pair_row", i, 31) for i in range(-2, 2)}
+TEMPLATE_TRAITS = {
+    **{f"t{i}": Trait("type", i, 3) for i in range(-2, 3)},
+    # How freely a syllable stands alone, or where it stands in names.
+    **{f"name{i}": Trait("syllable", i, 4) for i in range(-1, 3)},
+    # How often the pair across a gap is joined, and as what.
+    **{f"pair{i}": Trait("pair", i, 4) for i in range(-1, 2)},
+    # Whether it is in the lexicon, which shows chains of overlapping words.
+    **{f"word{i}": Trait("pair", i, 1, first_bit=4) for i in range(-2, 3)},
+    # How strongly the two syllables of a word attract each other, which settles overlaps.
+    **{f"bond{i}": Trait("pair", i, 2, first_bit=BOND_SHIFT) for i in range(-1, 2)},
+    # The strongest longer word that spans the gap, ends at it, or starts at it.
+    **{
+        name: Trait("longer", 0, 3, bit)
+        for name, bit in (("inside", INSIDE), ("after", AFTER), ("before", BEFORE))
+    },
+    **{f"vietnamese{i}": Trait("kind", i, 1, first_bit=3) for i in (0, 1)},
+    "family0": Trait("syllable", 0, 1, first_bit=4),
+    "repeated": Trait("echo", 0, 1),
+    "alliterates": Trait("echo", 0, 1, first_bit=1),
+    "caseless": Trait("echo", 0, 1, first_bit=2),
 }
-TRAITS = (*SYLLABLE_TRAITS, *PAIR_TRAITS, *TRAIT_BITS)
+TRAITS = SYLLABLE_TRAITS | PAIR_TRAITS | TEMPLATE_TRAITS
+SYLLABLE_ROW, PAIR_ROW = 8, 4
 
 TABLES = (
     ("t-2", "t2", "t-1", "t0", "t1"),
     ("t0", "t1", "family0", "repeated", "alliterates", "vietnamese0", "vietnamese1", "pair0"),
     ("t0", "t1", "pair-1", "pair1", "pair0"),
-    ("word-2", "word2", "pair-1", "pair1", "pair0"),
+    ("caseless", "word-2", "word2", "word-1", "word1", "bond-1", "bond1", "bond0", "word0", "pair0"),
     ("caseless", "inside", "after", "before", "pair0"),
     ("t0", "t1", "name-1", "name0", "name1"),
-    ("caseless", "name2", "name0", "name1", "pair0"),
+    ("caseless", "alliterates", "name2", "name0", "name1", "pair0"),
     ("t-1", "t0", "t1", "name0", "pair0"),
 )
 
-
-@inlined
-def gap_traits(work: Buffer, gap: int) -> tuple[int, ...]:
-    """The values of TRAITS. Syllables and pairs come as their rows, 0 if the model does not know them."""
-    rows, pair_rows = unchecked(work.syllable_slot), unchecked(work.pair_slot)
-    t, syllable, pair = unchecked(work.type), unchecked(work.syllable), unchecked(work.pair)
-    key, kind = unchecked(work.key), unchecked(work.kind)
-    difference = key[gap] ^ key[gap + 1]
-    # fmt: off
-    return as_integers((  # type: ignore[no-any-return]
-        rows[gap - 2], rows[gap - 1], rows[gap], rows[gap + 1], rows[gap + 2],
-        pair_rows[gap - 2], pair_rows[gap - 1], pair_rows[gap], pair_rows[gap + 1],
-        t[gap - 2], t[gap - 1], t[gap], t[gap + 1], t[gap + 2],
-        syllable[gap - 1] & CLASS_MASK, syllable[gap] & CLASS_MASK,
-        syllable[gap + 1] & CLASS_MASK, syllable[gap + 2] & CLASS_MASK,
-        pair[gap - 1] & CLASS_MASK, pair[gap] & CLASS_MASK, pair[gap + 1] & CLASS_MASK,
-        unchecked(work.inside)[gap], unchecked(work.after)[gap], unchecked(work.before)[gap],
-        pair[gap - 2] & WORD != 0, pair[gap + 2] & WORD != 0,
-        kind[gap] & VIETNAMESE != 0, kind[gap + 1] & VIETNAMESE != 0, syllable[gap] & FAMILY_NAME != 0,
-        difference == 0, difference & FIRST_LETTER == 0, t[gap] == CASELESS,
-    ))
-    # fmt: on
+_VECTOR = ir.VectorType(ir.IntType(32), LANES)
 
 
-@intrinsic
-def weight_indexes(typing_context: Any, traits: Any) -> Any:
-    """Where a gap's traits fall in each of TABLES, laid end to end. The loops here run while compiling."""
+def _all(value: int) -> Any:
+    return _VECTOR([value] * LANES)
 
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        def constant(value: int) -> Any:
-            return context.get_constant(types.int64, value)
 
-        indexes, table_start = [], 0
-        for axes in TABLES:
-            index = constant(0)
-            for axis in axes:
-                value = builder.extract_value(arguments[0], TRAITS.index(axis))
-                index = builder.add(builder.shl(index, constant(TRAIT_BITS[axis])), value)
-            indexes.append(builder.add(index, constant(table_start)))
-            table_start += 1 << sum(TRAIT_BITS[axis] for axis in axes)
-        return context.make_tuple(builder, signature.return_type, indexes)
+def _field(builder: Any, work: Any, column: str, index: Any) -> Any:
+    element, offset = WORKSPACE[column].base, WORKSPACE.fields[column][1]  # type: ignore[index]
+    start = builder.gep(builder.bitcast(work, ir.IntType(8).as_pointer()), [index.type(offset)])
+    lane = ir.IntType(8 * element.itemsize)
+    return builder.bitcast(
+        builder.gep(builder.bitcast(start, lane.as_pointer()), [index]),
+        ir.VectorType(lane, LANES).as_pointer(),
+    )
 
-    return types.UniTuple(types.int64, len(TABLES))(traits), generate
+
+def _read(builder: Any, work: Any, trait: Trait, gap: Any) -> Any:
+    values = builder.load(
+        _field(builder, work, trait.column, builder.add(gap, gap.type(trait.token))), align=1
+    )
+    return builder.and_(
+        builder.lshr(builder.zext(values, _VECTOR), _all(trait.first_bit)), _all((1 << trait.bits) - 1)
+    )
+
+
+def _writer(compute: Any) -> Any:
+    """A kernel function (work, gap) that puts what `compute` gives for LANES gaps into `work.lanes`."""
+
+    def typed(typing_context: Any, work: Any, gap: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+            values = {
+                name: _read(builder, arguments[0], trait, arguments[1]) for name, trait in TRAITS.items()
+            }
+            for row, vector in enumerate(compute(builder, values)):
+                builder.store(
+                    vector, _field(builder, arguments[0], "lanes", arguments[1].type(row * LANES)), align=1
+                )
+
+        return types.void(work, types.int64), generate
+
+    return intrinsic(typed)
+
+
+def _table_indexes(builder: Any, values: dict[str, Any]) -> list[Any]:
+    indexes, table_start = [], 0
+    for axes in TABLES:
+        index = _all(0)
+        for axis in axes:
+            index = builder.or_(builder.shl(index, _all(TRAITS[axis].bits)), values[axis])
+        indexes.append(builder.add(index, _all(table_start)))
+        table_start += 1 << sum(TRAITS[axis].bits for axis in axes)
+    return indexes
+
+
+# The loops above run while compiling, and leave straight vector code.
+write_traits = _writer(lambda builder, values: values.values())
+write_table_indexes = _writer(_table_indexes)

@@ -86,16 +86,20 @@ def _prefer_i(letters: int) -> int:
 
 
 @stage
-def fold(text: Buffer, position: int, end: int) -> tuple[int, int]:
-    """The key and kind of the token between two positions."""
+def fold_from(text: Buffer, position: int, end: int, least_class: int) -> tuple[int, int, int]:
+    """Folds characters of at least some class. Gives the key, the kind and where they end."""
     letters = modifiers = tone = hashed = 0
     count = capitals = lowercase = digits = uncased = 0
     packable, starts_with_capital = True, False
-    while position < end:
-        character, position = ch.decode(text, position, end)
+    cursor = position
+    while True:
+        character, cursor = ch.decode(text, cursor, end)
         character_class = ch.class_of(character)
         if character_class == ch.INVISIBLE:
             continue
+        if character_class < least_class:
+            break
+        position = cursor
         if character_class != ch.MARK:
             base = ch.base_of(character)
             is_latin = 97 <= base <= 122
@@ -123,7 +127,13 @@ def fold(text: Buffer, position: int, end: int) -> tuple[int, int]:
     else:
         kind = UPPER if starts_with_capital else LOWER
     if not packable:
-        return mix(mix(hashed) ^ tone) | _HASHED, kind
+        return mix(mix(hashed) ^ tone) | _HASHED, kind, position
     if is_among(_syllable_shapes(), letters):
         kind |= VIETNAMESE
-    return _prefer_i(letters) | modifiers << _MODIFIERS_SHIFT | tone << _TONE_SHIFT, kind
+    return _prefer_i(letters) | modifiers << _MODIFIERS_SHIFT | tone << _TONE_SHIFT, kind, position
+
+
+@inlined
+def fold(text: Buffer, start: int, end: int) -> tuple[int, int]:
+    """The key and kind of the token between two positions."""
+    return fold_from(text, start, end, np.int64(ch.END + 1))[:2]  # type: ignore[arg-type]

@@ -11,9 +11,9 @@ from numba.core import cgutils
 from numba.core.typing import signature as signature_of
 from numba.extending import intrinsic
 
-CHUNK_BYTES = 16
-_I8, _I16, _I32, _I64 = (ir.IntType(bits) for bits in (8, 16, 32, 64))
-_BYTES = ir.VectorType(_I8, CHUNK_BYTES)
+from .compiling import inlined
+
+_I8, _I32, _I64 = (ir.IntType(bits) for bits in (8, 32, 64))
 
 # NumPy arrays, Numba records and raw pointers all index alike inside the kernel.
 Buffer = Any
@@ -51,26 +51,42 @@ def _data(context: Any, builder: Any, buffer_type: Any, buffer: Any, position: A
     return builder.gep(buffer, [position])
 
 
+def _load(context: Any, builder: Any, buffer_type: Any, arguments: Any, value_type: Any) -> Any:
+    address = _data(context, builder, buffer_type, arguments[0], arguments[1])
+    return builder.load(builder.bitcast(address, value_type.as_pointer()), align=1)
+
+
 @intrinsic
-def load_chunk(typing_context: Any, text: Any, position: Any, limit: Any) -> Any:
-    """Reads 16 bytes. Gives how many precede a space, a control or `limit`, and those bytes as two integers."""
-
+def eight_bytes(typing_context: Any, text: Any, position: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        source = _data(context, builder, text, arguments[0], arguments[1])
-        loaded = builder.load(builder.bitcast(source, _BYTES.as_pointer()), align=1)
-        stops = builder.bitcast(builder.icmp_unsigned("<=", loaded, _BYTES([32] * CHUNK_BYTES)), _I16)
-        length = builder.cttz(
-            builder.or_(builder.zext(stops, _I64), _I64(1 << CHUNK_BYTES)), cgutils.true_bit
-        )
-        length = builder.select(builder.icmp_signed("<", length, arguments[2]), length, arguments[2])
-        first_lane = builder.insert_element(_BYTES(None), builder.trunc(length, _I8), _I32(0))
-        lengths = builder.shuffle_vector(first_lane, first_lane, ir.VectorType(_I32, CHUNK_BYTES)(None))
-        inside = builder.icmp_signed("<", _BYTES(list(range(CHUNK_BYTES))), lengths)
-        halves = builder.bitcast(builder.select(inside, loaded, _BYTES(None)), ir.VectorType(_I64, 2))
-        low, high = (builder.extract_element(halves, _I32(half)) for half in (0, 1))
-        return context.make_tuple(builder, signature.return_type, [length, low, high])
+        return _load(context, builder, text, arguments, _I64)
 
-    return types.UniTuple(types.int64, 3)(text, types.int64, types.int64), generate
+    return types.int64(text, types.int64), generate
+
+
+def _range_matcher(element: Any, lanes: int) -> Callable[[Buffer, int, int, int], int]:
+    """A function that sets bit n if the nth element from an index lies from `least` to `least + width`."""
+    vector = ir.VectorType(element, lanes)
+
+    def typed(typing_context: Any, buffer: Any, index: Any, least: Any, width: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            def in_every_lane(value: Any) -> Any:
+                first_lane = builder.insert_element(vector(None), builder.trunc(value, element), _I32(0))
+                return builder.shuffle_vector(first_lane, first_lane, ir.VectorType(_I32, lanes)(None))
+
+            excess = builder.sub(
+                _load(context, builder, buffer, arguments, vector), in_every_lane(arguments[2])
+            )
+            matches = builder.icmp_unsigned("<=", excess, in_every_lane(arguments[3]))
+            return builder.zext(builder.bitcast(matches, ir.IntType(lanes)), _I64)
+
+        return types.int64(buffer, types.int64, types.int64, types.int64), generate
+
+    return intrinsic(typed)  # type: ignore[no-any-return]
+
+
+match_64_bytes = _range_matcher(_I8, 64)
+match_4_integers = _range_matcher(_I64, 4)
 
 
 @intrinsic
@@ -96,19 +112,49 @@ def choose(typing_context: Any, condition: Any, if_true: Any, if_false: Any) -> 
 
 
 @intrinsic
-def as_integers(typing_context: Any, values: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return context.cast(builder, arguments[0], values, signature.return_type)
+def prefetch(typing_context: Any, table: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        address = builder.bitcast(_data(context, builder, table, *arguments), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _I32, _I32, _I32])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, _I32(0), _I32(3), _I32(1)])  # To read, into every cache, as data.
 
-    return types.UniTuple(types.int64, len(values))(values), generate
+    return types.void(table, types.int64), generate
 
 
 @intrinsic
-def bit_length(typing_context: Any, value: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.sub(_I64(64), builder.ctlz(arguments[0], cgutils.false_bit))
+def clear(typing_context: Any, array: Any, start: Any, count: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        size = builder.mul(arguments[2], _I64(array.dtype.bitwidth // 8))
+        cgutils.memset(builder, _data(context, builder, array, *arguments[:2]), size, 0)
 
-    return types.int64(types.int64), generate
+    return types.void(array, types.int64, types.int64), generate
+
+
+def _bit_counter(count: Callable[[Any, Any], Any]) -> Callable[[int], int]:
+    def typed(typing_context: Any, value: Any) -> Any:
+        return types.int64(types.int64), lambda context, builder, signature, arguments: count(
+            builder, arguments[0]
+        )
+
+    return intrinsic(typed)  # type: ignore[no-any-return]
+
+
+bit_length = _bit_counter(
+    lambda builder, value: builder.sub(_I64(64), builder.ctlz(value, cgutils.false_bit))
+)
+trailing_zeros = _bit_counter(lambda builder, value: builder.cttz(value, cgutils.false_bit))
+bit_count = _bit_counter(lambda builder, value: builder.ctpop(value))
+
+
+@inlined
+def without_lowest_bit(bits: int) -> int:
+    return bits & np.int64(np.uint64(bits) - np.uint64(1))  # type: ignore[return-value]
+
+
+@inlined
+def first_bits(bits: int, count: int) -> int:
+    return bits & ~(-1 << count) if count < 64 else bits
 
 
 def constant(build: Callable[[], np.ndarray]) -> Callable[[], Buffer]:

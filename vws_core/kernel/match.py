@@ -2,13 +2,27 @@
 
 from .compiling import inlined, stage
 from .folding import CASELESS, LOWER, OTHER, bare
-from .intrinsics import Buffer, bit_length, choose, unchecked
+from .intrinsics import (
+    Buffer,
+    bit_length,
+    choose,
+    clear,
+    first_bits,
+    match_64_bytes,
+    prefetch,
+    trailing_zeros,
+    unchecked,
+    without_lowest_bit,
+)
 from .state import BARE, BY_MATCHING, BY_USER, FIRST
-from .tables import PAYLOAD, extend, find, mix
+from .tables import PAYLOAD, bucket_count, extend, find, find_from, home_of, mix
 
 # A phrase's payload. Only a model's phrases have a class, or are SURE enough for LM to overrule the classifier.
-CLASS_MASK, WORD, PREFIX, SURE = 15, 16, 32, 64
-LONG_WORD_CLASSES = 8
+CLASS_MASK, WORD, SURE, PREFIX = 15, 16, 64, 128
+BOND_SHIFT = 5  # A pair is never SURE, and has two bits of bond here instead.
+_LONG_CLASS_MASK = 7
+# Where `longer` holds the class of the strongest long phrase that spans a gap, ends at it, or starts at it.
+INSIDE, AFTER, BEFORE = 0, 3, 6
 
 
 @stage
@@ -18,54 +32,69 @@ def mix_keys(work: Buffer, stop: int, spelling: int) -> None:
         mixed[index] = mix(choose(spelling == BARE, bare(keys[index]), keys[index]))
 
 
-@stage
+@inlined
+def _strengthen(work: Buffer, gap: int, first_bit: int, strength: int) -> None:
+    longer = unchecked(work.longer)
+    longer[gap] += max(0, strength - (longer[gap] >> first_bit & _LONG_CLASS_MASK)) << first_bit
+
+
+@inlined
 def _follow_prefix(work: Buffer, phrases: Buffer, first: int, stop: int) -> None:
     """Notes each phrase of three or more syllables that starts at `first`."""
-    mixed, inside = unchecked(work.mixed), unchecked(work.inside)
-    after, before = unchecked(work.after), unchecked(work.before)
-    hashed = extend(extend(0, mixed[first]), mixed[first + 1])
-    for last in range(first + 2, stop):
-        hashed = extend(hashed, mixed[last])
-        payload = phrases[find(phrases, hashed)] & PAYLOAD
-        if not payload:
-            return
-        if payload & WORD:
-            work.words_from[first] |= 1 << last - first
-            work.words_to[last] |= 1 << last - first
-        if payload & SURE:
-            work.sure_length[first] = last - first + 1
-        strength = payload & LONG_WORD_CLASSES - 1
-        before[first - 1], after[last] = max(before[first - 1], strength), max(after[last], strength)
-        for gap in range(first, last):
-            inside[gap] = max(inside[gap], strength)
-        if not payload & PREFIX:
-            return
+    hashed, payload, last = unchecked(work.hashed)[first], PREFIX, first + 2
+    lengths = sure_length = 0
+    while payload & PREFIX and last < stop:
+        hashed = extend(hashed, unchecked(work.mixed)[last])
+        payload = phrases[find(phrases, hashed)]
+        lengths |= (payload & WORD != 0) << last - first
+        sure_length = choose(payload & SURE != 0, last - first + 1, sure_length)
+        strength = payload & _LONG_CLASS_MASK
+        if strength:
+            _strengthen(work, first - 1, BEFORE, strength)
+            _strengthen(work, last, AFTER, strength)
+            for gap in range(first, last):
+                _strengthen(work, gap, INSIDE, strength)
+        last += 1
+    work.words_from[first], work.sure_length[first] = lengths, sure_length
 
 
 @stage
 def match_phrases(work: Buffer, phrases: Buffer, stop: int) -> int:
-    """Looks up every pair, and follows the few that start something longer. Gives how many those are.
+    """Looks up every pair, and follows the few that start something longer. Gives how many those candidates are.
 
-    Bit n of `words_from[i]` and `words_to[i]` says that a word of n + 1 tokens starts or ends at token i.
+    The work is split into short loops, which the CPU overlaps far better than one long one.
     """
-    mixed, slots, pairs = unchecked(work.mixed), unchecked(work.pair_slot), unchecked(work.pair)
-    words_from, words_to = unchecked(work.words_from), unchecked(work.words_to)
-    inside, after, before = unchecked(work.inside), unchecked(work.after), unchecked(work.before)
-    sure_length, candidates = unchecked(work.sure_length), unchecked(work.candidate)
+    mixed, hashes, homes = unchecked(work.mixed), unchecked(work.hashed), unchecked(work.home)
+    rows, pairs, candidates = unchecked(work.pair_row), unchecked(work.pair), unchecked(work.candidate)
+    buckets = bucket_count(phrases)
+    for index in range(FIRST, stop - 1):
+        hashes[index] = extend(extend(0, mixed[index]), mixed[index + 1])
+        homes[index] = home_of(hashes[index], buckets)
+    for index in range(FIRST, stop - 1):
+        prefetch(phrases, homes[index] + 1)
+    clear(work.longer, FIRST, stop - FIRST)
+    clear(work.words_from, FIRST, stop - FIRST)
+    for index in range(FIRST, stop - 1):
+        slot = find_from(phrases, hashes[index], homes[index])
+        rows[index], pairs[index] = slot, phrases[slot]
+    rows[stop - 1] = rows[stop] = pairs[stop - 1] = pairs[stop] = pairs[stop + 1] = 0
+
     count = 0
-    words_to[FIRST] = 0
-    for index in range(FIRST, stop):
-        slot = choose(index + 1 < stop, find(phrases, extend(extend(0, mixed[index]), mixed[index + 1])), 0)
-        payload = phrases[slot] & PAYLOAD
-        slots[index], pairs[index] = slot, payload
-        words_from[index] = words_to[index + 1] = 2 * (payload & WORD != 0)
-        inside[index] = after[index] = before[index] = sure_length[index] = 0
-        candidates[count] = index
-        count += payload & PREFIX != 0
-    slots[stop] = pairs[stop] = pairs[stop + 1] = 0
+    for block in range(FIRST, stop - 2, 64):
+        prefixes = first_bits(match_64_bytes(pairs, block, PREFIX, PAYLOAD - PREFIX), stop - 2 - block)
+        while prefixes:
+            first = candidates[count] = block + trailing_zeros(prefixes)
+            prefixes = without_lowest_bit(prefixes)
+            count += find(phrases, extend(hashes[first], mixed[first + 2])) != 0
     for candidate in range(count):
         _follow_prefix(work, phrases, candidates[candidate], stop)
     return count
+
+
+@inlined
+def word_lengths_from(work: Buffer, first: int) -> int:
+    """Bit n says that a word of n + 1 tokens starts here."""
+    return unchecked(work.words_from)[first] | 2 * (unchecked(work.pair)[first] & WORD != 0)  # type: ignore[no-any-return]
 
 
 @inlined
@@ -78,21 +107,27 @@ def fix_word(work: Buffer, first: int, last: int, decider: int) -> None:
 @stage
 def match_forward(work: Buffer, stop: int) -> None:
     """MM: from the left, take the longest word that starts here."""
-    words_from, joined, stages = unchecked(work.words_from), unchecked(work.joined), unchecked(work.stage)
+    joined, stages = unchecked(work.joined), unchecked(work.stage)
     remaining = 0
     for index in range(FIRST, stop):
-        remaining = choose(remaining > 0, remaining, bit_length(words_from[index] | 1)) - 1
+        remaining = choose(remaining > 0, remaining, bit_length(word_lengths_from(work, index) | 1)) - 1
         joined[index], stages[index] = remaining > 0, BY_MATCHING
 
 
 @stage
-def match_backward(work: Buffer, stop: int) -> None:
+def match_backward(work: Buffer, candidates: int, stop: int) -> None:
     """RMM: from the right, take the longest word that ends here."""
     words_to, joined, stages = unchecked(work.words_to), unchecked(work.joined), unchecked(work.stage)
+    clear(words_to, FIRST, stop - FIRST)
+    for candidate in range(candidates):
+        first = work.candidate[candidate]
+        for extent in range(bit_length(work.words_from[first])):
+            words_to[first + extent] |= work.words_from[first] & 1 << extent
     remaining = 0
     for index in range(stop - 1, FIRST - 1, -1):
         joined[index], stages[index] = remaining > 0, BY_MATCHING
-        remaining = choose(remaining > 0, remaining, bit_length(words_to[index] | 1)) - 1
+        lengths = words_to[index] | 2 * (unchecked(work.pair)[index - 1] & WORD != 0)
+        remaining = choose(remaining > 0, remaining, bit_length(lengths | 1)) - 1
 
 
 @stage

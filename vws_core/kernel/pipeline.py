@@ -4,7 +4,7 @@ from numba import types
 
 from . import emit
 from .compiling import entry_point, stage
-from .features import TRAITS, gap_traits
+from .features import TRAITS, write_traits
 from .folding import SYMBOL
 from .intrinsics import Buffer, copy_bytes, int64_at, unchecked
 from .match import fix_long_words, fix_user_words, match_backward, match_forward, match_phrases, mix_keys
@@ -19,10 +19,11 @@ from .state import (
     CLASSIFY,
     FIRST,
     FORWARD,
+    LANES,
     LONG_WORDS,
-    as_plan,
     POST,
     WINDOW,
+    as_plan,
     as_workspace,
 )
 
@@ -46,8 +47,7 @@ def _classify(work: Buffer, plan: Buffer, spelling: int, stop: int) -> None:
         verify_low_confidence(work, plan.low_confidence, stop)
         verify_three_syllables(work, stop)
     if plan.dictionary[spelling]:
-        match_phrases(work, int64_at(plan.dictionary[spelling]), stop)
-        adopt_dictionary_words(work, stop)
+        adopt_dictionary_words(work, int64_at(plan.dictionary[spelling]), stop)
 
 
 @stage
@@ -58,8 +58,8 @@ def _classify_each_spelling(work: Buffer, plan: Buffer, stop: int) -> bool:
     for spelling in range(2):
         if spelling == BARE:
             mix_keys(work, stop, spelling)
-        look_up_syllables(work, int64_at(plan.syllables[spelling]), stop)
-        if spelling == ACCENTED and plan.adapts_to_spelling:
+            look_up_syllables(work, int64_at(plan.syllables[spelling]), stop)
+        elif plan.adapts_to_spelling:
             bare_gaps = find_bare_gaps(work, stop)
         is_mixed = 0 < bare_gaps < stop - FIRST
         if spelling == BARE or is_mixed or not bare_gaps:
@@ -88,11 +88,11 @@ def _decide_gaps(work: Buffer, plan: Buffer, stop: int) -> bool:
         for gap in range(FIRST, stop):
             joined[gap] = scores[gap] = 0
         if plan.steps & (FORWARD | BACKWARD):
-            match_phrases(work, int64_at(plan.dictionary[ACCENTED]), stop)
+            candidates = match_phrases(work, int64_at(plan.dictionary[ACCENTED]), stop)
             if plan.steps & FORWARD:
                 match_forward(work, stop)
             else:
-                match_backward(work, stop)
+                match_backward(work, candidates, stop)
     for gap in range(FIRST, stop - 1):
         joined[gap] &= (kinds[gap] != SYMBOL) & (kinds[gap + 1] != SYMBOL)
     if plan.user_words[ACCENTED]:
@@ -103,9 +103,9 @@ def _decide_gaps(work: Buffer, plan: Buffer, stop: int) -> bool:
 
 
 @stage
-def _window_cut(work: Buffer, stop: int) -> int:
+def _window_cut(work: Buffer) -> int:
     """The token that opens the next window: the one after the last symbol, or failing that the last word."""
-    latest = stop - _WINDOW_OVERLAP
+    latest = FIRST + WINDOW - _WINDOW_OVERLAP
     cut = latest
     for index in range(FIRST + WINDOW // 2, latest):
         is_better = work.kind[index - 1] == SYMBOL or cut == latest or work.kind[cut - 1] != SYMBOL
@@ -134,10 +134,10 @@ def segment_rows(
         position, end = offsets[row], min(offsets[row + 1], readable)
         characters, trailing_space = 0, False
         while position < end:
-            stop, break_start, following = scan_line(work, text, position, end, readable)
+            stop, break_start, following = scan_line(work, plan, text, position, end, readable)
             has_bare = stop > FIRST and _decide_gaps(work, plan, stop)
-            if stop == FIRST + WINDOW and following < end:
-                stop = _window_cut(work, stop)
+            if break_start == following < end:
+                stop = _window_cut(work)
                 break_start = following = work.start[stop]
 
             if form == emit.INLINE:
@@ -192,9 +192,9 @@ def describe_gaps(
         match_phrases(work, int64_at(plan.phrases[spelling]), stop)
         score_gaps(work, plan, spelling, stop)
         while done < len(gaps) and gaps[done] < lines[line + 1]:
-            traits = gap_traits(work, gaps[done] + shift)
+            write_traits(work, gaps[done] + shift)
             for place in range(_TRAIT_COUNT):
-                out[done, place] = traits[place]
+                out[done, place] = work.lanes[place * LANES]
             out[done, _TRAIT_COUNT] = work.score[gaps[done] + shift]
             done += 1
     return done

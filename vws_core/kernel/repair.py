@@ -2,13 +2,23 @@
 
 from .compiling import inlined, stage
 from .folding import ALLUPPER, CASELESS, UPPER
-from .intrinsics import Buffer, bit_length, unchecked
-from .match import CLASS_MASK, WORD, fix_word
+from .intrinsics import (
+    Buffer,
+    bit_length,
+    first_bits,
+    match_64_bytes,
+    trailing_zeros,
+    unchecked,
+    without_lowest_bit,
+)
+from .match import CLASS_MASK, WORD, fix_word, match_phrases, word_lengths_from
 from .score import SCALE
 from .state import BY_CLASSIFIER, BY_DICTIONARY, BY_LOW_CONFIDENCE, BY_THREE_SYLLABLES, FIRST
 
 # Syllable classes from here up are those that often stand in names.
-FIRST_NAME_CLASS = 5
+FIRST_NAME_CLASS = 6
+# Pair classes from here up were seen as whole words.
+FIRST_WORD_CLASS = 6
 _THREE_SYLLABLE_WORD = 1 << 2
 # The log-odds that being in the user's dictionary adds to a word, for each gap inside it.
 DICTIONARY_EVIDENCE = 6 * SCALE
@@ -30,20 +40,29 @@ def _is_name(work: Buffer, first: int) -> bool:
     return UPPER <= work.type[first] <= ALLUPPER and UPPER <= work.type[first + 1] <= ALLUPPER  # type: ignore[no-any-return]
 
 
+@inlined
+def _verify_word(work: Buffer, first: int) -> None:
+    if (
+        work.words_from[first] & _THREE_SYLLABLE_WORD
+        or work.stage[first] != BY_CLASSIFIER
+        or _is_name(work, first)
+    ):
+        return
+    left, right = work.pair[first] & WORD != 0, work.pair[first + 1] & WORD != 0
+    work.joined[first] = left and (not right or work.score[first] >= work.score[first + 1])
+    work.joined[first + 1] = right and not work.joined[first]
+    work.stage[first] = work.stage[first + 1] = BY_THREE_SYLLABLES
+
+
 @stage
 def verify_three_syllables(work: Buffer, stop: int) -> None:
     """A three-syllable word that is no name and not in the dictionary keeps only its better pair, if any."""
-    joined = unchecked(work.joined)
-    for first in range(FIRST, stop - 2):
-        if joined[first] + joined[first + 1] - joined[first - 1] - joined[first + 2] != 2:
-            continue
-        if work.words_from[first] & _THREE_SYLLABLE_WORD or work.stage[first] != BY_CLASSIFIER:
-            continue
-        if not _is_name(work, first):
-            left, right = work.pair[first] & WORD != 0, work.pair[first + 1] & WORD != 0
-            joined[first] = left and (not right or work.score[first] >= work.score[first + 1])
-            joined[first + 1] = right and not joined[first]
-            work.stage[first] = work.stage[first + 1] = BY_THREE_SYLLABLES
+    for block in range(FIRST, stop - 2, 60):
+        joins = match_64_bytes(work.joined, block - 1, 1, 0)
+        firsts = first_bits(~joins & joins >> 1 & joins >> 2 & ~joins >> 3, min(60, stop - 2 - block))
+        while firsts:
+            _verify_word(work, block + trailing_zeros(firsts))
+            firsts = without_lowest_bit(firsts)
 
 
 @inlined
@@ -61,13 +80,18 @@ def _is_worth_adopting(work: Buffer, first: int, last: int) -> bool:
 
 
 @stage
-def adopt_dictionary_words(work: Buffer, stop: int) -> None:
+def adopt_dictionary_words(work: Buffer, dictionary: Buffer, stop: int) -> None:
     """From the left, takes the longest word of the dictionary that the classifier does not firmly reject."""
-    words_from, joined = unchecked(work.words_from), unchecked(work.joined)
+    joined, pairs, settled = unchecked(work.joined), unchecked(work.pair), unchecked(work.settled)
+    # The dictionary has no news of a pair that is joined already, or that the model has seen as a word.
+    for gap in range(FIRST, stop - 1):
+        settled[gap] = (
+            (joined[gap] != 0) | (pairs[gap] & WORD != 0) | (pairs[gap] & CLASS_MASK >= FIRST_WORD_CLASS)
+        )
+    match_phrases(work, dictionary, stop)
     free = FIRST
     for first in range(FIRST, stop - 1):
-        # A pair that is already joined is the common case, and needs nothing.
-        lengths = words_from[first] & ~(2 * joined[first])
+        lengths = word_lengths_from(work, first) & ~(2 * settled[first])
         while lengths and first >= free:
             last = first + bit_length(lengths) - 1
             lengths ^= 1 << last - first

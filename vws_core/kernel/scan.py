@@ -5,87 +5,150 @@ import numpy as np
 from . import characters as ch
 from .compiling import inlined, stage
 from .folding import SYMBOL, TYPE_MASK, UPPER, fold
-from .intrinsics import CHUNK_BYTES, Buffer, load_chunk, unchecked
-from .state import FIRST, REMEMBERED_TOKENS, WINDOW
+from .intrinsics import (
+    Buffer,
+    bit_count,
+    constant,
+    eight_bytes,
+    first_bits,
+    int64_at,
+    match_64_bytes,
+    trailing_zeros,
+    unchecked,
+    without_lowest_bit,
+)
+from .state import ACCENTED, CHUNK_BYTES, FIRST, REMEMBERED_TOKENS, STRETCH_BYTES, WINDOW
+from .tables import PAYLOAD, extend, find, mix
 from .tokens import read_token
 
-_SPACE, _DOT = b" ."
+# The fast path loads up to this many bytes past those that it uses.
+LOOKAHEAD = 64 + CHUNK_BYTES
+_SPACE, _DOT, _COMMA = b" .,"
 # Set in the byte that a remembered chunk never fills, so that no chunk matches an unused entry.
 _IN_USE = 1 << 56
-_FILLS_CHUNK = 1 << 8
 _LOW_MULTIPLIER, _HIGH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)
+
+
+@constant
+def _masks() -> np.ndarray:
+    """For each length, two integers that keep so many bytes."""
+    return (
+        (255 * (np.arange(CHUNK_BYTES) < np.arange(CHUNK_BYTES)[:, None]))
+        .astype(np.uint8)
+        .view(np.int64)
+        .ravel()
+    )
 
 
 @inlined
 def _entry_of(low: int, high: int) -> int:
     hashed = np.uint64(low) * _LOW_MULTIPLIER + np.uint64(high) * _HIGH_MULTIPLIER
-    return 4 * (np.int64(hashed >> np.uint64(46)) & REMEMBERED_TOKENS - 1)  # type: ignore[return-value]
+    return 4 * (np.int64(hashed >> np.uint64(47)) & REMEMBERED_TOKENS - 1)  # type: ignore[return-value]
+
+
+@inlined
+def _find_chunk_ends(work: Buffer, text: Buffer, position: int, end: int, readable: int) -> tuple[int, int]:
+    """Lists where the chunks of the next stretch end: at a space, a comma before one, a control or `end`.
+
+    Gives their number, and the last true end. One more may follow it, which only marks where to read up to.
+    """
+    chunk_ends = unchecked(work.chunk_end)
+    limit = min(position + STRETCH_BYTES, end)
+    count, block = 0, position
+    while block < limit and block + LOOKAHEAD <= readable:
+        spaces = match_64_bytes(text, block, _SPACE, 0)
+        stops = spaces | match_64_bytes(text, block, _COMMA, 0) & match_64_bytes(text, block + 1, _SPACE, 0)
+        length = min(trailing_zeros(match_64_bytes(text, block, 0, _SPACE - 1)), end - block)
+        stops = first_bits(stops, length)
+        # Writing a few too many is cheaper than a loop whose length the CPU cannot guess.
+        cursor, count = count, count + bit_count(stops)
+        while cursor < count:
+            for place in range(16):
+                chunk_ends[cursor + place] = block + trailing_zeros(stops)
+                stops = without_lowest_bit(stops)
+            cursor += 16
+        block += length
+        if length < 64 or block == end:
+            chunk_ends[count], chunk_ends[count + 1] = block, block + 1
+            return count + 1 + (block < end), block
+    chunk_ends[count] = limit
+    return count + 1, chunk_ends[count - 1] if count else position
+
+
+@inlined
+def _look_up(plan: Buffer, key: int) -> int:
+    """The model's slot and payload for a syllable, where a remembered token keeps them."""
+    if not plan.syllables[ACCENTED]:
+        return 0
+    syllables = int64_at(plan.syllables[ACCENTED])
+    slot = find(syllables, extend(0, mix(key)))
+    return slot << 32 | (syllables[slot] & PAYLOAD) << 8  # type: ignore[no-any-return]
 
 
 @stage
-def _free_final_stop(work: Buffer, text: Buffer, stop: int) -> int:
+def _free_final_stop(work: Buffer, plan: Buffer, text: Buffer, stop: int) -> int:
     """At the end of a line `C.` is a letter and a full stop, not an initial."""
     start, end = work.start[stop - 1], work.end[stop - 1]
-    if end - start != 2 or work.kind[stop - 1] & TYPE_MASK != UPPER or text[end - 1] != _DOT:
+    if stop == FIRST or end - start != 2 or work.kind[stop - 1] & TYPE_MASK != UPPER or text[end - 1] != _DOT:
         return stop
     work.end[stop - 1] = work.start[stop] = end - 1
     work.end[stop] = end
     work.key[stop - 1], work.kind[stop - 1] = fold(text, start, end - 1)
     work.key[stop], work.kind[stop] = fold(text, end - 1, end)[0], SYMBOL
+    for index in range(stop - 1, stop + 1):
+        found = _look_up(plan, work.key[index])
+        work.syllable[index], work.syllable_slot[index] = found >> 8, found >> 32
     return stop + 1
 
 
 @stage
-def scan_line(work: Buffer, text: Buffer, position: int, end: int, readable: int) -> tuple[int, int, int]:
+def scan_line(
+    work: Buffer, plan: Buffer, text: Buffer, position: int, end: int, readable: int
+) -> tuple[int, int, int]:
     """Scans up to a break, `end` or a full window. Gives the index after the last token, and the break's span.
 
-    Most tokens are recalled by their raw bytes up to the next space, with no decoding. Bytes up to `readable`
-    may be loaded, though none past `end` is used.
+    Most tokens are recalled by the raw bytes of their chunk, with no decoding. Bytes up to `readable` may be
+    loaded, though none past `end` is used.
     """
-    remembered = unchecked(work.remembered)
+    remembered, masks = unchecked(work.remembered), unchecked(_masks())
     starts, ends, keys, kinds = (
         unchecked(work.start),
         unchecked(work.end),
         unchecked(work.key),
         unchecked(work.kind),
     )
-    index, after_break = FIRST, -1
+    slots, payloads, salt = unchecked(work.syllable_slot), unchecked(work.syllable), plan.salt
+    index = FIRST
     while position < end and index < FIRST + WINDOW:
-        length, low, high, entry = CHUNK_BYTES, 0, 0, 0
-        if position + CHUNK_BYTES <= readable:
-            length, low, high = load_chunk(text, position, end - position)
-            entry = _entry_of(low, high)
-            if (remembered[entry] ^ low) | (remembered[entry + 1] ^ high ^ _IN_USE) == 0:
-                shape = remembered[entry + 3]
-                starts[index], keys[index], kinds[index] = position, remembered[entry + 2], shape
-                # A branch, so that the next chunk's load need not wait for this entry's.
-                if shape & _FILLS_CHUNK and text[position + length] == _SPACE:
-                    ends[index] = position + length
-                    position += length + 1
+        chunks, last_true_end = _find_chunk_ends(work, text, position, end, readable)
+        chunk_end = position
+        for chunk in range(chunks):
+            # Starting from the list, not from the last token, lets the CPU work on several chunks at once.
+            position = chunk_end + (text[chunk_end] == _SPACE)
+            chunk_end = unchecked(work.chunk_end)[chunk]
+            while position < chunk_end:
+                length, low, high, entry = chunk_end - position, 0, 0, -1
+                if length < CHUNK_BYTES and chunk_end <= last_true_end:
+                    low = eight_bytes(text, position) & masks[2 * length] ^ salt
+                    high = eight_bytes(text, position + 8) & masks[2 * length + 1] | _IN_USE
+                    entry = _entry_of(low, high)
+                if entry >= 0 and remembered[entry] == low and remembered[entry + 1] == high:
+                    key, shape = remembered[entry + 2], remembered[entry + 3]
+                    token_end = position + (shape >> 16 & 0xFF)
                 else:
-                    position += shape >> 16
-                    ends[index] = position
+                    character, following = ch.decode(text, position, end)
+                    if ch.class_of(character) == ch.BREAK:
+                        return _free_final_stop(work, plan, text, index), position, following
+                    if ch.class_of(character) == ch.SPACE or ch.class_of(character) == ch.INVISIBLE:
+                        position = following
+                        continue
+                    token_end, key, kind = read_token(text, position, end)
+                    shape = _look_up(plan, key) | (token_end - position & 0xFF) << 16 | kind
+                    if entry >= 0:
+                        remembered[entry], remembered[entry + 1] = low, high
+                        remembered[entry + 2], remembered[entry + 3] = key, shape
+                starts[index], ends[index], keys[index] = position, token_end, key
+                kinds[index], payloads[index], slots[index] = shape, shape >> 8, shape >> 32
+                position = token_end
                 index += 1
-                continue
-
-        character, following = ch.decode(text, position, end)
-        if ch.class_of(character) == ch.BREAK:
-            after_break = following
-            break
-        if ch.class_of(character) == ch.SPACE or ch.class_of(character) == ch.INVISIBLE:
-            position = following
-            continue
-        token_end, key, kind = read_token(text, position, end)
-        if token_end - position <= length < CHUNK_BYTES:
-            remembered[entry], remembered[entry + 1], remembered[entry + 2] = low, high ^ _IN_USE, key
-            remembered[entry + 3] = (
-                (token_end - position) << 16 | _FILLS_CHUNK * (token_end - position == length) | kind
-            )
-        starts[index], ends[index], keys[index], kinds[index] = position, token_end, key, kind
-        position = token_end
-        index += 1
-
-    if FIRST < index < FIRST + WINDOW:
-        index = _free_final_stop(work, text, index)
-    position = min(position, end)
-    return index, position, max(position, after_break)
+    return _free_final_stop(work, plan, text, index) if position >= end else index, position, position

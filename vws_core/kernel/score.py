@@ -1,48 +1,73 @@
 """The logistic-regression gap classifier. A score is the log-odds of joining, times SCALE."""
 
-from .compiling import stage
-from .features import PAIR_ROW, PAIR_TRAITS, SYLLABLE_ROW, SYLLABLE_TRAITS, gap_traits, weight_indexes
-from .folding import CASELESS, SYMBOL
-from .intrinsics import Buffer, choose, int16_at, unchecked
-from .state import BY_CLASSIFIER, FIRST
+from .compiling import inlined, stage
+from .features import PAIR_ROW, SYLLABLE_ROW, TABLES, write_table_indexes
+from .folding import CASELESS, EDGE, FIRST_LETTER, SYMBOL
+from .intrinsics import Buffer, choose, clear, int16_at, prefetch, unchecked
+from .state import FIRST, LANES
 from .tables import extend, find
 
 SCALE = 256
 # The score of a gap beside a symbol or at the end of a line.
 NEVER = -(1 << 20)
-_SYLLABLES, _PAIRS = len(SYLLABLE_TRAITS), len(PAIR_TRAITS)
+_TABLES = len(TABLES)
 
 
 @stage
 def look_up_syllables(work: Buffer, syllables: Buffer, stop: int) -> None:
-    mixed, types = unchecked(work.mixed), unchecked(work.type)
-    rows, payloads = unchecked(work.syllable_slot), unchecked(work.syllable)
+    """The scanner does this for text as written. This is for other spellings of it."""
+    mixed, slots, payloads = unchecked(work.mixed), unchecked(work.syllable_slot), unchecked(work.syllable)
     for index in range(FIRST, stop):
-        slot = find(syllables, extend(0, mixed[index]))
-        rows[index], payloads[index] = 2 * slot + (types[index] == CASELESS), syllables[slot]
-    rows[stop] = rows[stop + 1] = payloads[stop] = payloads[stop + 1] = 0
+        slots[index] = find(syllables, extend(0, mixed[index]))
+        payloads[index] = syllables[slots[index]]
+
+
+@inlined
+def _add_rows(work: Buffer, syllable_weights: Buffer, pair_weights: Buffer, stop: int) -> None:
+    """Each token reads its two rows once, and adds them to the five gaps that see it."""
+    rows, pair_rows, scores = unchecked(work.syllable_row), unchecked(work.pair_row), unchecked(work.score)
+    for index in range(FIRST, stop):
+        rows[index] = 2 * unchecked(work.syllable_slot)[index] + (unchecked(work.type)[index] == CASELESS)
+    rows[stop] = rows[stop + 1] = work.syllable[stop] = work.syllable[stop + 1] = 0
+    for index in range(FIRST, stop):
+        prefetch(pair_weights, pair_rows[index] * PAIR_ROW)
+        prefetch(syllable_weights, rows[index] * SYLLABLE_ROW)
+    behind = here = ahead = far_ahead = 0
+    for index in range(FIRST - 2, stop + 1):
+        row, pair_row = rows[index] * SYLLABLE_ROW, pair_rows[index] * PAIR_ROW
+        scores[index - 2] = behind + syllable_weights[row + 4]
+        behind = here + syllable_weights[row + 3] + pair_weights[pair_row + 3]
+        here = ahead + syllable_weights[row + 2] + pair_weights[pair_row + 2]
+        ahead = far_ahead + syllable_weights[row + 1] + pair_weights[pair_row + 1]
+        far_ahead = syllable_weights[row] + pair_weights[pair_row]
+
+
+@inlined
+def _add_templates(work: Buffer, trait_weights: Buffer, stop: int) -> None:
+    keys, types, echoes = unchecked(work.key), unchecked(work.type), unchecked(work.echo)
+    lanes, scores = unchecked(work.lanes), unchecked(work.score)
+    for gap in range(FIRST, stop):
+        difference = keys[gap] ^ keys[gap + 1]
+        echoes[gap] = (
+            (difference == 0) | (difference & FIRST_LETTER == 0) << 1 | (types[gap] == CASELESS) << 2
+        )
+    for first in range(FIRST, stop - 1, LANES):
+        write_table_indexes(work, first)
+        for lane in range(min(LANES, stop - 1 - first)):
+            score = scores[first + lane]
+            for table in range(_TABLES):
+                score += trait_weights[lanes[table * LANES + lane]]
+            scores[first + lane] = score
 
 
 @stage
 def score_gaps(work: Buffer, plan: Buffer, spelling: int, stop: int) -> None:
-    syllable_weights, pair_weights = (
-        int16_at(plan.syllable_weights[spelling]),
-        int16_at(plan.pair_weights[spelling]),
-    )
-    trait_weights = int16_at(plan.trait_weights[spelling])
-    types, scores = unchecked(work.type), unchecked(work.score)
-    joined, stages = unchecked(work.joined), unchecked(work.stage)
-    for gap in range(FIRST, stop - 1):
-        traits = gap_traits(work, gap)
-        score = 0
-        for place in range(_SYLLABLES):
-            score += syllable_weights[traits[place] * SYLLABLE_ROW + place]
-        for place in range(_PAIRS):
-            score += pair_weights[traits[_SYLLABLES + place] * PAIR_ROW + place]
-        for index in weight_indexes(traits):
-            score += trait_weights[index]
-        score = choose((types[gap] == SYMBOL) | (types[gap + 1] == SYMBOL), NEVER, score)
-        scores[gap], joined[gap], stages[gap] = score, score > 0, BY_CLASSIFIER
-    scores[FIRST - 1] = scores[stop - 1] = NEVER
-    joined[stop - 1] = joined[stop] = False
-    stages[stop - 1] = BY_CLASSIFIER
+    _add_rows(work, int16_at(plan.syllable_weights[spelling]), int16_at(plan.pair_weights[spelling]), stop)
+    _add_templates(work, int16_at(plan.trait_weights[spelling]), stop)
+    types, scores, joined = unchecked(work.type), unchecked(work.score), unchecked(work.joined)
+    for gap in range(FIRST, stop):
+        is_barred = (types[gap] == SYMBOL) | (types[gap + 1] == SYMBOL) | (types[gap + 1] == EDGE)
+        scores[gap] = choose(is_barred, NEVER, scores[gap])
+        joined[gap] = scores[gap] > 0
+    scores[FIRST - 1], joined[stop] = NEVER, False
+    clear(work.stage, FIRST, stop - FIRST)

@@ -10,8 +10,15 @@ WINDOW = 16384
 MAX_WORD_SYLLABLES = 63
 # Tokens sit at FIRST and after, between blank neighbours, so that features need no edge cases.
 FIRST = 4
-_PLACES = FIRST + WINDOW + 92
-REMEMBERED_TOKENS = 1 << 16
+# The scanner reads this many bytes before it checks again whether the window is full.
+STRETCH_BYTES = 2048
+MAX_LINE_TOKENS = WINDOW + STRETCH_BYTES + 1
+_PLACES = FIRST + MAX_LINE_TOKENS + 187
+# A chunk is the text between two spaces. Those shorter than this are remembered.
+CHUNK_BYTES = 16
+REMEMBERED_TOKENS = 1 << 17
+# How many gaps share one vector operation.
+LANES = 16
 
 # The two spellings that a model has weights for.
 ACCENTED, BARE = 0, 1
@@ -39,6 +46,8 @@ PLAN = np.dtype(
         ("steps", np.int64),
         ("adapts_to_spelling", np.int64),
         ("low_confidence", np.int64),
+        # Random, and one for each syllable table, so that what is remembered for one model never serves another.
+        ("salt", np.int64),
         ("user_words", np.int64, 2),
         ("dictionary", np.int64, 2),
         ("syllables", np.int64, 2),
@@ -53,18 +62,22 @@ PLAN = np.dtype(
 WORKSPACE = np.dtype(
     [
         ("remembered", np.int64, 4 * REMEMBERED_TOKENS),
-        *((name, np.int64, _PLACES) for name in ("start", "end", "key", "mixed", "words_from", "words_to")),
+        ("chunk_end", np.int64, STRETCH_BYTES + 72),
+        ("lanes", np.int32, 40 * LANES),
+        *(
+            (name, np.int64, _PLACES)
+            for name in ("start", "end", "key", "mixed", "hashed", "home", "words_from", "words_to")
+        ),
         *(
             (name, np.int32, _PLACES)
-            for name in ("syllable_slot", "pair_slot", "candidate", "score", "saved_score")
+            for name in ("syllable_slot", "syllable_row", "pair_row", "candidate", "score", "saved_score")
         ),
         *(
             (name, np.uint8, _PLACES)
-            for name in (
-                *("kind", "type", "syllable", "pair", "inside", "after", "before", "sure_length"),
-                *("is_bare", "joined", "stage", "saved_joined", "saved_stage"),
-            )
+            for name in ("kind", "type", "syllable", "pair", "echo", "is_bare", "sure_length", "settled")
         ),
+        ("longer", np.uint16, _PLACES),
+        *((name, np.uint8, _PLACES) for name in ("joined", "stage", "saved_joined", "saved_stage")),
     ],
     align=True,
 )

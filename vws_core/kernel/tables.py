@@ -1,17 +1,17 @@
 """The hash table behind every lookup: one sorted int64 array that NumPy builds and the kernel searches.
 
-An entry is a 55-bit hash above an 8-bit payload. Entries rise, so a search counts smaller neighbours instead
-of branching. Slot 0 holds the number of buckets and doubles as "not found", with payload 0.
+An entry is a 55-bit hash above an 8-bit payload. Entries rise, so a search nearly always ends with one
+comparison of four neighbours. Slot 0 holds the number of buckets and doubles as "not found", with payload 0.
 """
 
 import numpy as np
 
 from .compiling import inlined
-from .intrinsics import Buffer, choose
+from .intrinsics import Buffer, choose, match_4_integers, trailing_zeros
+from .memory import table_memory
 
 PAYLOAD = 0xFF
 _EMPTY = np.iinfo(np.int64).max
-_BUCKETS_PER_ENTRY = 2
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _SECOND_MULTIPLIER = np.uint64(0xD6E8FEB86659FD93)
 
@@ -31,18 +31,27 @@ def extend(prefix: int, mixed_key: int) -> int:
 
 
 @inlined
-def _home(hashed: int, buckets: int) -> int:
-    return 1 + ((hashed >> 32) * buckets >> 31)
+def bucket_count(table: Buffer) -> int:
+    return table[0] >> 8  # type: ignore[no-any-return]
+
+
+@inlined
+def home_of(hashed: int, buckets: int) -> int:
+    return 1 + ((hashed >> 32) * (buckets & 0x7FFFFFFF) >> 31)
+
+
+@inlined
+def find_from(table: Buffer, hashed: int, slot: int) -> int:
+    """The slot that holds a hash, or 0, given the hash's home."""
+    while table[slot + 3] < hashed:
+        slot += 4
+    matches = match_4_integers(table, slot, hashed, PAYLOAD)
+    return choose(matches != 0, slot + trailing_zeros(matches), 0)  # type: ignore[no-any-return]
 
 
 @inlined
 def find(table: Buffer, hashed: int) -> int:
-    """The slot that holds a hash, or 0."""
-    slot = _home(hashed, table[0] >> 8)
-    slot += (table[slot] < hashed) + (table[slot + 1] < hashed) + (table[slot + 2] < hashed)
-    while table[slot] < hashed:
-        slot += 1
-    return choose(table[slot] - hashed <= PAYLOAD, slot, 0)  # type: ignore[no-any-return]
+    return find_from(table, hashed, home_of(hashed, bucket_count(table)))
 
 
 def extend_all(prefixes: np.ndarray | int, keys: np.ndarray) -> np.ndarray:
@@ -56,10 +65,11 @@ def build_table(hashes: np.ndarray, payloads: np.ndarray | int) -> tuple[np.ndar
     is_new = np.diff(entries >> 8, prepend=-1) != 0
     if not is_new.all():
         entries = np.bitwise_or.reduceat(entries, np.flatnonzero(is_new))
-    buckets = len(entries) * _BUCKETS_PER_ENTRY + 1
+    buckets = len(entries) * 5 // 2 + 1
     rank = np.arange(len(entries))
-    places = np.maximum.accumulate(_home.py_func(entries, buckets) - rank) + rank  # type: ignore[attr-defined]
-    table = np.full(max(buckets, places.max(initial=0)) + 4, _EMPTY)
+    places = np.maximum.accumulate(home_of.py_func(entries, buckets) - rank) + rank  # type: ignore[attr-defined]
+    table = table_memory(max(buckets, places.max(initial=0)) + 5, np.int64)
+    table[:] = _EMPTY
     table[0] = buckets << 8
     table[places] = entries
     slots = np.empty(len(hashes), np.int64)

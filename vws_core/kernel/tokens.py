@@ -18,6 +18,7 @@ from .folding import (
     UPPER,
     VIETNAMESE,
     fold,
+    fold_from,
     is_among,
     key_set,
     pack,
@@ -301,10 +302,26 @@ def _sign_end(text: Buffer, first: int, position: int, end: int) -> int:
         after_joiner = base_of(character) == _JOINER
 
 
+@inlined
+def _ends_plainly(text: Buffer, position: int, end: int, key: int, kind: int) -> bool:
+    """Whether what follows a run of letters is nothing that a rule could add to it."""
+    character, following = ch.decode(text, position, end)
+    if class_of(character) <= ch.CONTROL or _has_role(character, _CLOSES):
+        return True
+    if class_of(ch.decode(text, following, end)[0]) > ch.CONTROL:
+        return False
+    return base_of(character) == _COMMA or (base_of(character) == _DOT and not _is_abbreviation(key, kind))
+
+
 @stage
 def read_token(text: Buffer, start: int, end: int) -> tuple[int, int, int]:
     """The end, key and kind of the token at `start`, which must hold a visible character."""
     first, position = ch.decode(text, start, end)
+    if class_of(first) >= ch.DIGIT:
+        # Most tokens are one run of letters, and need only this one reading.
+        key, kind, run_end = fold_from(text, start, end, np.int64(ch.MARK))  # type: ignore[arg-type]
+        if _ends_plainly(text, run_end, end, key, kind):
+            return run_end, key, kind
     is_symbol = True
     if _is_wordlike(first):
         position, is_symbol = _word_end(text, start, end)

@@ -13,7 +13,15 @@ from .corpus import Corpus
 # Up to this many tokens, everything seen once is kept. Past it, thresholds rise with the corpus.
 _TOKENS_PER_THRESHOLD_STEP = 2_000_000
 
-SYLLABLE_COUNTS = ("total", "mid_sentence", "capitalised", "opens_long_name", "inside_name", "closes_name")
+SYLLABLE_COUNTS = (
+    "total",
+    "alone",
+    "mid_sentence",
+    "capitalised",
+    "opens_long_name",
+    "inside_name",
+    "closes_name",
+)
 PHRASE_COUNTS = ("total", "as_word", "joined", "as_name")
 
 
@@ -100,6 +108,7 @@ def _count_syllables(corpus: Corpus, syllables: np.ndarray) -> np.ndarray:
         places_in(syllables, corpus.keys),
         len(syllables),
         np.ones(len(corpus), bool),
+        corpus.word_lengths == 1,
         mid_sentence,
         capitalised,
         name_goes_on & (corpus.word_lengths >= 3),

@@ -18,6 +18,7 @@ from .corpus import Corpus
 from .templates import Template
 
 _SYLLABLES, _PAIRS = len(SYLLABLE_TRAITS), len(PAIR_TRAITS)
+_COLUMN = {name: column for column, name in enumerate(TRAITS)}
 _GAPS_AT_ONCE = 500_000
 
 
@@ -120,7 +121,7 @@ class FeatureSpace:
         pair_columns = self._starts[1] + (pairs - 1) * _PAIRS + np.arange(_PAIRS)
         columns[:, _SYLLABLES : _SYLLABLES + _PAIRS] = np.where(pairs > 0, pair_columns, -1)
         for place, template in enumerate(self._templates):
-            features = template.features[tuple(traits[:, TRAITS.index(axis)] for axis in template.axes)]
+            features = template.features[tuple(traits[:, _COLUMN[axis]] for axis in template.axes)]
             columns[:, _SYLLABLES + _PAIRS + place] = np.where(
                 features >= 0, self._starts[2 + place] + features, -1
             )

@@ -4,8 +4,9 @@ import numpy as np
 
 from ..dictionary import Dictionary
 from ..kernel.folding import bare_keys, pack
-from ..kernel.match import SURE, WORD
+from ..kernel.match import BOND_SHIFT, SURE, WORD
 from ..kernel.spelling import EVIDENCE_SHIFT, FAMILY_NAME, MAX_EVIDENCE
+from ..phrases import Phrases
 from .counting import Counts, places_in
 
 _FAMILY_NAMES = (
@@ -20,6 +21,7 @@ _ENGLISH = (
     "trap trip try up van"
 )
 _OFTEN = 8
+ALWAYS_CAPITAL, COMMON_NAME = 7, 9  # A class of syllables, and one of pairs.
 
 
 def family_names() -> np.ndarray:
@@ -27,18 +29,22 @@ def family_names() -> np.ndarray:
 
 
 def syllable_payloads(keys: np.ndarray, counts: Counts, is_bare: bool) -> np.ndarray:
-    """Classes 1 to 6 rise with the share of capitals. Higher ones close, continue and open names."""
-    total, mid_sentence, capitalised, opens, inside, closes = counts.syllables
-    classes = 1 + np.digitize((capitalised + 0.05) / (mid_sentence + 1), [0.003, 0.03, 0.15, 0.5, 0.9])
-    is_both = classes > 1
+    """Classes 1 to 3 rise with how often a syllable stands alone, and 4 to 7 with its share of capitals.
+
+    Higher ones close names, continue them and open them.
+    """
+    total, alone, mid_sentence, capitalised, opens, inside, closes = counts.syllables
+    case = np.digitize((capitalised + 0.02) / (mid_sentence + 1), [0.003, 0.05, 0.15, 0.5, 0.9])
+    freedom = np.digitize(alone / max(1, total.sum()), [1e-6, 2e-5])
     classes = np.select(
         [
-            is_both & (opens >= 20) & (opens > 0.2 * capitalised),
-            is_both & (inside >= 10) & (inside > 0.25 * capitalised),
-            is_both & (closes >= 3) & (closes > 0.25 * capitalised) & (classes < 6),
+            (case > 0) & (opens >= 20) & (opens > 0.2 * capitalised),
+            (case > 0) & (inside >= 10) & (inside > 0.25 * capitalised),
+            (case > 0) & (closes >= 3) & (closes > 0.25 * capitalised) & (case < 5),
+            case > 1,
         ],
-        [13 + (classes > 3) + (classes > 4), 11 + (classes > 3), 5 + classes],
-        classes,
+        [13 + (case > 2) + (case > 3), 11 + (case > 2), 8 + (case > 1) + (case > 3), 2 + case],
+        1 + freedom,
     )
     is_family = np.isin(keys, bare_keys(family_names()) if is_bare else family_names())
     payloads = np.where(total > 0, classes, 0) | FAMILY_NAME * is_family
@@ -60,7 +66,17 @@ def word_share(counts: Counts) -> np.ndarray:
     return as_word / np.maximum(total, 1)  # type: ignore[no-any-return]
 
 
-def phrase_payloads(lengths: np.ndarray, counts: Counts) -> np.ndarray:
+def _bonds(syllables: np.ndarray, phrases: Phrases, counts: Counts) -> np.ndarray:
+    """Four grades of how much likelier a pair is as one word than as two."""
+    alone = np.append(counts.syllables[1], 0) + 1
+    first, second = (alone[places_in(syllables, phrases.keys[phrases.starts + place])] for place in (0, 1))
+    as_word = counts.phrases[1]
+    return np.digitize(as_word / first * alone.sum() / second, np.exp([4.0, 6.5, 9.0])) * (
+        phrases.lengths == 2
+    )  # type: ignore[no-any-return]
+
+
+def phrase_payloads(syllables: np.ndarray, phrases: Phrases, counts: Counts) -> np.ndarray:
     """Classes tell splits, parts of longer words, names and words apart, each by how often it is joined."""
     total, as_word, joined, as_name = counts.phrases
     joined_share, share, is_name = joined / np.maximum(total, 1), word_share(counts), as_name > 0.6 * as_word
@@ -76,10 +92,11 @@ def phrase_payloads(lengths: np.ndarray, counts: Counts) -> np.ndarray:
     long_classes = np.select(
         [as_word == 0, is_name], [0, 1 + (share > 0.5)], 3 + np.digitize(share, [0.3, 0.6, 0.9])
     )
-    is_pair = lengths == 2
+    is_pair = phrases.lengths == 2
     is_word = np.where(is_pair, as_word > 0.5 * (total - joined + as_word), share > 0.15)
     is_sure = ~is_pair & (share > 0.95) & (as_word >= 3) & ~is_name
-    return (np.where(is_pair, pair_classes, long_classes) | WORD * is_word | SURE * is_sure).astype(np.uint8)  # type: ignore[no-any-return]
+    classes = np.where(is_pair, pair_classes, long_classes) | _bonds(syllables, phrases, counts) << BOND_SHIFT
+    return (classes | WORD * is_word | SURE * is_sure).astype(np.uint8)  # type: ignore[no-any-return]
 
 
 def poster_payloads(lengths: np.ndarray, counts: Counts) -> np.ndarray:

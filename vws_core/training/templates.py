@@ -77,8 +77,12 @@ FULL = POSTER + tuple(
             "t0 t1 pair-1",
             "t0 t1 pair1",
             "t-1 t0 t1 pair0",
-            "word-2 pair-1 pair0",
-            "word2 pair0 pair1",
+            "bond0 pair0",
+            "word-1 bond-1 word0 bond0",
+            "word0 bond0 word1 bond1",
+            "word-2 word-1 bond-1 word0 bond0 word1",
+            "word-1 word0 bond0 word1 bond1 word2",
+            "word-2 word-1 word0 word1 word2 pair0",
             "caseless inside",
             "inside pair0",
             "after pair0",
@@ -90,6 +94,7 @@ FULL = POSTER + tuple(
             "t0 t1 name-1 name0 name1",
             "caseless name0 name1 name2",
             "caseless name0 name1 pair0",
+            "alliterates name0 name1 pair0",
         ),
     )
 )

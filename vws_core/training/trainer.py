@@ -11,19 +11,28 @@ from ..classifier import Classifier
 from ..errors import VwsError
 from ..kernel.features import PAIR_TRAITS, SYLLABLE_TRAITS
 from ..kernel.folding import VIETNAMESE, bare_keys
-from ..kernel.match import WORD
+from ..kernel.match import CLASS_MASK, WORD
 from ..model import Model
 from ..phrases import Phrases
 from .corpus import Corpus
 from .counting import Counts, Vocabulary
 from .fitting import Examples, FeatureScales, FeatureSpace, Lesson, read_gaps, regression, solve
-from .lexicon import family_names, phrase_payloads, poster_payloads, syllable_payloads, word_share
+from .lexicon import (
+    ALWAYS_CAPITAL,
+    COMMON_NAME,
+    family_names,
+    phrase_payloads,
+    poster_payloads,
+    syllable_payloads,
+    word_share,
+)
 from .templates import FULL, POSTER
 
 Progress = Callable[[str], None]
 POSTER_LOW_CONFIDENCE = float(np.log(0.83 / 0.17))
 LOW_CONFIDENCE = 0.2
 _FOLDS = 5
+_RARE, _HIDDEN_SHARE = 20, 0.3
 # Beyond this many gaps, the ones that a first fit finds easy are sampled, and weighted to make up for it.
 _GAPS_IN_FULL = 600_000
 _MOST_EXAMPLES = 2_000_000
@@ -50,14 +59,20 @@ def blank_classifier(syllables: np.ndarray, phrases: Phrases) -> Classifier:
     )
 
 
-def in_both_cases(lesson: Lesson) -> Iterator[Lesson]:
-    """Without capitals, unknown foreign words look like English, which must not be glued: they are left apart."""
+def in_both_cases(classifier: Classifier, lesson: Lesson) -> Iterator[Lesson]:
+    """Without capitals a foreign name looks like English, which must not be glued. Only well-known ones stay joined."""
     yield lesson
     corpus = lesson.corpus.lower_cased()
     is_foreign = corpus.kinds & VIETNAMESE == 0
-    yield replace(
-        lesson, corpus=replace(corpus, joined=corpus.joined & ~(is_foreign & np.roll(is_foreign, -1)))
+    gaps = np.flatnonzero(corpus.joined & is_foreign & np.roll(is_foreign, -1))
+    pairs = corpus.phrases_at(gaps, 2)
+    name_syllables = classifier.syllable_keys[lesson.syllable_payloads & CLASS_MASK >= ALWAYS_CAPITAL]
+    names = classifier.phrases.hashes()[lesson.phrase_payloads & CLASS_MASK == COMMON_NAME]
+    joined = corpus.joined.copy()
+    joined[gaps] = np.isin(pairs.hashes(), names) & np.isin(pairs.keys, name_syllables).reshape(-1, 2).all(
+        axis=1
     )
+    yield replace(lesson, corpus=replace(corpus, joined=joined))
 
 
 def hard_examples(classifier: Classifier, lessons: Sequence[Lesson], adapts: bool) -> Examples:
@@ -106,6 +121,13 @@ def _with_plain_spellings(syllables: np.ndarray) -> np.ndarray:
     return np.union1d(known, bare_keys(known))
 
 
+def _forgetting_rare_words(counts: Counts, random: np.random.Generator) -> Counts:
+    """New text has more unknown words than a held-out fold, so some more are hidden while training."""
+    total, as_word, _, as_name = counts.phrases
+    is_hidden = (as_word > 2 * as_name) & (total <= _RARE) & (random.random(len(total)) < _HIDDEN_SHARE)
+    return replace(counts, phrases=counts.phrases * ~is_hidden)
+
+
 def _train_full(corpus: Corpus, is_bare: bool, progress: Progress) -> tuple[Classifier, list[str]]:
     label = "without diacritics" if is_bare else "with diacritics"
     progress(f"{label}: counting words")
@@ -122,17 +144,18 @@ def _train_full(corpus: Corpus, is_bare: bool, progress: Progress) -> tuple[Clas
 
     # Each fold is read with the lexicon of the others, so that the classifier learns how far to trust a lexicon.
     lessons: list[Lesson] = []
+    random = np.random.default_rng(0)
     for fold, own in zip(folds, fold_counts, strict=True):
-        others = counts - own
+        others = _forgetting_rare_words(counts - own, random)
         knows_pair = others.phrases[0, : len(blank.pair_weights)] > 0
-        payloads = syllable_payloads(syllables, others, is_bare), phrase_payloads(phrases.lengths, others)
-        lessons += in_both_cases(Lesson(fold, *payloads, knows_pair))
+        payloads = syllable_payloads(syllables, others, is_bare), phrase_payloads(syllables, phrases, others)
+        lessons += in_both_cases(blank, Lesson(fold, *payloads, knows_pair))
     classifier = replace(
         _fit_lessons(blank, lessons, False, progress, label),
         syllable_payloads=syllable_payloads(syllables, counts, is_bare),
-        phrase_payloads=phrase_payloads(phrases.lengths, counts),
+        phrase_payloads=phrase_payloads(syllables, phrases, counts),
     )
-    return classifier, _spell(corpus, vocabulary, word_share(counts) >= 0.5)
+    return classifier, spell(corpus, vocabulary, word_share(counts) >= 0.5)
 
 
 def _train_poster(corpus: Corpus, progress: Progress) -> tuple[Classifier, list[str]]:
@@ -146,10 +169,10 @@ def _train_poster(corpus: Corpus, progress: Progress) -> tuple[Classifier, list[
     )
     lesson = Lesson(corpus, *payloads, np.ones(len(blank.pair_weights), bool))
     classifier = _fit_lessons(blank, [lesson], True, progress, "the poster's features")
-    return classifier, _spell(corpus, vocabulary, payloads[1] & WORD != 0)
+    return classifier, spell(corpus, vocabulary, payloads[1] & WORD != 0)
 
 
-def _spell(corpus: Corpus, vocabulary: Vocabulary, chosen: np.ndarray) -> list[str]:
+def spell(corpus: Corpus, vocabulary: Vocabulary, chosen: np.ndarray) -> list[str]:
     return list(
         map(corpus.spelling, vocabulary.examples[chosen], vocabulary.phrases.lengths[chosen].tolist())
     )

@@ -1,0 +1,70 @@
+"""Rebuilds the bundled model from VWS_DATA: python -m scripts.build_model"""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import click
+import numpy as np
+
+import vws_core
+from scripts.corpora import KINDS_OF_TEXT, data_path, model_labelled, ud_vtb
+from scripts.relabel import relabel
+from vws_core import Dictionary, Model
+from vws_core.gold import unlabelled
+from vws_core.kernel.score import SCALE
+from vws_core.training.trainer import train
+from vws_core.training.tuning import tune
+
+BUNDLED = Path(vws_core.__file__).with_name("bundled.model")
+# People join more unknown pairs than the labelling tool does. Chosen by cross-validation on UD-VTB train.
+_LEAN_TO_JOIN = 0.5
+
+
+def _report(step: str) -> None:
+    print(step, file=sys.stderr, flush=True)
+
+
+def pretrained() -> Model:
+    """The model before it sees any human labels."""
+    sentences = [line for kind in KINDS_OF_TEXT for line in model_labelled(kind)]
+    _report("correcting the model-labelled text")
+    return train(
+        relabel(sentences, Dictionary.load(data_path("dictionaries/wiktionary.txt"))), progress=_report
+    )
+
+
+def finish(base: Model, gold: list[str]) -> Model:
+    model = tune(base, list(dict.fromkeys(gold)))
+    classifiers = tuple(
+        replace(
+            c,
+            template_weights=c.template_weights
+            | {(): c.template_weights[()] + np.int16(_LEAN_TO_JOIN * SCALE)},
+        )
+        for c in model.classifiers
+    )
+    return replace(model, classifiers=classifiers, about={**model.about, "licence": "CC-BY-SA-4.0"})
+
+
+def without_dev(base: Model) -> Model:
+    """Train less any sentence that dev also has."""
+    dev = set(map(unlabelled, ud_vtb("dev")))
+    return finish(base, [line for line in ud_vtb("train") if unlabelled(line) not in dev])
+
+
+@click.command(help=__doc__)
+@click.option("-o", "--output", type=click.Path(path_type=Path), help="[default: the bundled model]")
+@click.option("--leave-out", type=click.Choice(["dev", "all"]), help="UD-VTB to keep unseen, for scoring.")
+@click.option("--pretrained", "start", type=click.Path(exists=True), help="Reuse a `--leave-out all` model.")
+def main(output: Path | None, leave_out: str | None, start: str | None) -> None:
+    if leave_out and not output:
+        raise click.UsageError("--leave-out needs -o")
+    model = Model.load(start) if start else pretrained()
+    if leave_out != "all":
+        model = without_dev(model) if leave_out else finish(model, ud_vtb("train") + ud_vtb("dev"))
+    model.save(output or BUNDLED)
+
+
+if __name__ == "__main__":
+    main()

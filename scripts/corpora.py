@@ -1,0 +1,58 @@
+"""The public data that the scripts read, from the folder that VWS_DATA names."""
+
+import os
+import sys
+import unicodedata
+from collections.abc import Callable
+from pathlib import Path
+
+from vws_core.files import read_text
+from vws_core.gold import read_gold
+
+KINDS_OF_TEXT = ("legal", "literature", "wikipedia")
+
+
+def data_path(relative: str) -> Path:
+    if not os.environ.get("VWS_DATA"):
+        sys.exit("Set VWS_DATA to the folder of public data. docs/model.md says what it holds.")
+    return Path(os.environ["VWS_DATA"]) / relative
+
+
+def ud_vtb(split: str) -> list[str]:
+    return read_gold([data_path(f"gold/ud-vtb/{split}.txt")])
+
+
+def cvws() -> list[str]:
+    return read_gold(data_path(f"gold/cvws/fold{number}.txt") for number in range(1, 6))
+
+
+def model_labelled(kind: str) -> list[str]:
+    return read_text(data_path(f"model-labelled/{kind}.txt.xz")).splitlines()
+
+
+def raw_text(kind: str) -> list[str]:
+    return [line.replace("_", " ") for line in model_labelled(kind)]
+
+
+def without_diacritics(text: str) -> str:
+    letters = unicodedata.normalize("NFD", text).replace("đ", "d").replace("Đ", "D")
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def _half_without_diacritics(text: str) -> str:
+    """Every other run of four words."""
+    return " ".join(
+        without_diacritics(word) if place // 4 % 2 else word for place, word in enumerate(text.split(" "))
+    )
+
+
+SPELLINGS: dict[str, Callable[[str], str]] = {
+    "clean": str,
+    "NFD": lambda text: unicodedata.normalize("NFD", text),
+    "lower case": str.lower,
+    "ALL CAPITALS": str.upper,
+    "Title Case": str.title,
+    "no diacritics": without_diacritics,
+    "half without": _half_without_diacritics,
+    "lower, no diacritics": lambda text: without_diacritics(text).lower(),
+}

@@ -1,0 +1,71 @@
+"""The inputs of `vws segment`, as blocks of whole lines in UTF-8."""
+
+import codecs
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ..errors import VwsError
+from ..files import COMPRESSIONS, naming
+
+MAX_LINE_BYTES = 1 << 30
+_BLOCK_BYTES = 1 << 20
+
+
+@dataclass(frozen=True)
+class Source:
+    path: Path | None
+    """None is standard input."""
+    encoding: str
+    advance: Callable[[int], object]
+    """Told how many more of the file's bytes have been read."""
+
+    @property
+    def name(self) -> str:
+        return str(self.path or "standard input")
+
+    def _raw_blocks(self) -> Iterator[bytes]:
+        with naming(self.name), ExitStack() as files:
+            stored: Any = files.enter_context(self.path.open("rb")) if self.path else sys.stdin.buffer
+            decompress = COMPRESSIONS.get(self.path.suffix.lower()) if self.path else None
+            read = files.enter_context(decompress(stored)).read if decompress else stored.read1
+            done = 0
+            # read1 gives what a pipe has so far, so a line is answered without waiting for the next.
+            while block := read(_BLOCK_BYTES):
+                position = stored.tell() if stored.seekable() else done + len(block)
+                self.advance(position - done)
+                done = position
+                yield block
+
+    def _utf8_blocks(self) -> Iterator[bytes]:
+        is_utf8 = codecs.lookup(self.encoding).name in ("utf-8", "utf-8-sig")
+        decoder = codecs.getincrementaldecoder("utf-8" if is_utf8 else self.encoding)()
+        done, block = 0, b""
+        try:
+            for block in self._raw_blocks():
+                text = decoder.decode(block)
+                yield block if is_utf8 else text.encode()
+                done += len(block)
+            decoder.decode(b"", final=True)
+        except UnicodeError as error:
+            near = done + getattr(error, "start", 0)
+            raise VwsError(
+                f"{self.name} is not {self.encoding} text near byte {near:,}. Name its encoding with --encoding"
+            ) from error
+
+    def line_blocks(self) -> Iterator[bytes]:
+        """Only the last may lack its line break. A BOM is dropped."""
+        unfinished, bom = bytearray(), codecs.BOM_UTF8
+        for block in self._utf8_blocks():
+            cut = (block.rfind(b"\n") + 1) or (block.rfind(b"\r", 0, -1) + 1)
+            if cut:
+                yield b"".join([unfinished, memoryview(block)[:cut]]).removeprefix(bom)
+                unfinished, bom = bytearray(), b""
+            unfinished += memoryview(block)[cut:]
+            if len(unfinished) > MAX_LINE_BYTES:
+                raise VwsError(f"{self.name} has a line of more than {MAX_LINE_BYTES >> 20} MiB")
+        if last := bytes(unfinished).removeprefix(bom):
+            yield last

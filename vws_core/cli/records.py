@@ -1,0 +1,138 @@
+"""`vws segment` where either side is JSON Lines or Parquet: records gain a column, and keep the rest."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import IO, Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from ..errors import VwsError
+from ..files import naming
+from .reading import Source
+
+_PARQUET_BATCH_ROWS = 16384
+
+
+@dataclass(frozen=True)
+class JsonBatch:
+    """Records beside their lines, so that numbers and escapes are written back as they came."""
+
+    lines: list[str]
+    records: list[dict[str, Any]]
+
+
+Batch = JsonBatch | pa.RecordBatch
+Segmented = Iterable[tuple[Batch, pa.Array]]
+
+
+def _text_batches(source: Source, column: str) -> Iterator[Batch]:
+    for block in source.line_blocks():
+        yield pa.record_batch({column: pa.array(block.splitlines(), pa.large_string())})
+
+
+def _json_batches(source: Source, column: str) -> Iterator[Batch]:
+    number = 0
+    for block in source.line_blocks():
+        batch = JsonBatch([], [])
+        for line in map(str.strip, map(bytes.decode, block.splitlines())):
+            number += 1
+            if not line:
+                continue
+            try:
+                record = json.loads(line)
+            except (ValueError, RecursionError) as error:
+                raise VwsError(
+                    f"{source.name}, line {number}: not one JSON object a line ({error})"
+                ) from error
+            if not isinstance(record, dict) or not isinstance(record.get(column, 0), str | None):
+                raise VwsError(
+                    f"{source.name}, line {number}: no text in the field '{column}'. See --text-column"
+                )
+            batch.lines.append(line)
+            batch.records.append(record)
+        if batch.records:
+            yield batch
+
+
+def _parquet_batches(source: Source, column: str) -> Iterator[Batch]:
+    if source.path is None:
+        raise VwsError("Parquet cannot be read from a pipe. Name the file")
+    try:
+        with naming(source.name), pq.ParquetFile(source.path) as file:
+            if column not in (names := file.schema_arrow.names):
+                raise VwsError(
+                    f"{source.name} has no column '{column}', only {', '.join(names)}. See --text-column"
+                )
+            if not file.metadata.num_rows:
+                yield pa.RecordBatch.from_pylist([], file.schema_arrow)
+            for batch in file.iter_batches(_PARQUET_BATCH_ROWS):
+                batch[column].validate(full=True)
+                source.advance(source.path.stat().st_size * len(batch) // file.metadata.num_rows)
+                yield batch
+    except pa.ArrowException as error:
+        raise VwsError(f"{source.name} is not sound Parquet: {error}") from error
+
+
+READERS = {"text": _text_batches, "jsonl": _json_batches, "parquet": _parquet_batches}
+
+
+def segment_batches(
+    source: Source, input_format: str, text_column: str, output_column: str, segment: Callable[[Any], Any]
+) -> Segmented:
+    for batch in READERS[input_format](source, text_column):
+        if isinstance(batch, JsonBatch):
+            texts: Any = [record[text_column] for record in batch.records]
+            is_taken = any(output_column in record for record in batch.records)
+        else:
+            texts, is_taken = batch[text_column], output_column in batch.schema.names
+        if is_taken:
+            raise VwsError(f"{source.name} already has '{output_column}'. Name another with --output-column")
+        try:
+            yield batch, segment(pa.array(texts, pa.large_string()) if isinstance(texts, list) else texts)
+        except (VwsError, UnicodeError) as error:
+            raise VwsError(f"{source.name}, column '{text_column}': {error}") from error
+
+
+def _write_text(batches: Segmented, column: str, out: IO[bytes]) -> None:
+    """A record stays one line."""
+    for _, segmented in batches:
+        out.write(
+            "".join(" ".join((text or "").splitlines()) + "\n" for text in segmented.to_pylist()).encode()
+        )
+        out.flush()
+
+
+def _write_json(batches: Segmented, column: str, out: IO[bytes]) -> None:
+    encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
+    name = encode(column)
+    for batch, segmented in batches:
+        lines = batch.lines if isinstance(batch, JsonBatch) else map(encode, batch.to_pylist())
+        pairs = zip(lines, segmented.to_pylist(), strict=True)
+        out.write("".join(f"{line[:-1]}, {name}: {encode(text)}}}\n" for line, text in pairs).encode())
+        out.flush()
+
+
+def _write_parquet(batches: Segmented, column: str, out: IO[bytes]) -> None:
+    with ExitStack() as closing:
+        writer = None
+        for batch, segmented in batches:
+            try:
+                if isinstance(batch, JsonBatch):
+                    batch = pa.RecordBatch.from_struct_array(pa.array(batch.records))
+                table = pa.table(batch.append_column(column, segmented))
+                writer = writer or closing.enter_context(pq.ParquetWriter(out, table.schema))
+                table = pa.concat_tables([writer.schema.empty_table(), table], promote_options="permissive")
+                writer.write_table(table.cast(writer.schema))
+            except (pa.ArrowException, ValueError, OverflowError) as error:
+                reason = str(error).splitlines()[0][:200]
+                raise VwsError(
+                    f"Parquet needs the same fields and types in every record: {reason}"
+                ) from error
+        if writer is None:
+            pq.write_table(pa.table({column: pa.array([], pa.string())}), out)
+
+
+WRITERS = {"text": _write_text, "jsonl": _write_json, "parquet": _write_parquet}

@@ -1,0 +1,102 @@
+"""Adapts a trained model to more labelled text. Its weights are the prior, so what the text lacks is kept."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy import sparse
+
+from ..classifier import Classifier
+from ..dictionary import Dictionary
+from ..errors import VwsError
+from ..kernel.match import SURE, WORD
+from ..model import Model
+from ..phrases import Phrases
+from .corpus import Corpus
+from .counting import Counts, Vocabulary, places_in
+from .fitting import FeatureScales, FeatureSpace, Lesson, regression, solve
+from .lexicon import word_share
+from .templates import FULL
+from .trainer import Progress, hard_examples, in_both_cases, read_corpus, spell
+
+# Chosen by cross-validation on UD-VTB train.
+SCALES = FeatureScales(syllable=0.7, pair=4.0, neighbouring_pair=0.5, template=0.2)
+STRENGTH = 1.0
+_ANCHOR_SCORE, _ANCHOR_IMPORTANCE, _ANCHORS = 1.0, 100.0, 500
+_PRIOR_SCALE = 0.25
+
+
+def _extended(base: Classifier, vocabulary: Vocabulary) -> Classifier:
+    """The classifier with blank entries for the syllables and phrases that it lacks."""
+    syllables = np.setdiff1d(vocabulary.syllables, base.syllable_keys)
+    new = vocabulary.phrases.select(places_in(base.phrases.hashes(), vocabulary.phrases.hashes()) < 0)
+    pairs, longer = new.select(new.lengths == 2), new.select(new.lengths > 2)
+    # A new syllable starts from the weights of an unknown one.
+    unknown = np.repeat(base.syllable_weights[:1], len(syllables), axis=0)
+    return Classifier(
+        np.append(base.syllable_keys, syllables),
+        np.pad(base.syllable_payloads, (0, len(syllables))),
+        np.concatenate([base.syllable_weights, unknown]),
+        Phrases.concatenate([pairs, base.phrases, longer]),
+        np.pad(base.phrase_payloads, (len(pairs), len(longer))),
+        np.pad(base.pair_weights, ((len(pairs), 0), (0, 0))),
+        base.template_weights,
+    )
+
+
+def _with_labelled_words(classifier: Classifier, counts: Counts) -> np.ndarray:
+    """Phrase payloads in which the labelled text overrules the dictionary flags. The old flag has half a vote."""
+    total, as_word, joined, as_name = counts.phrases
+    payloads = classifier.phrase_payloads
+    was_word, is_long = payloads & WORD != 0, classifier.phrases.lengths > 2
+    is_word = as_word + 0.5 * was_word > total - joined + 0.5 * ~was_word
+    is_sure = is_word & is_long & (as_word == total) & ((payloads & SURE != 0) | (as_word > 2 * as_name))
+    return (payloads & ~(WORD | SURE * is_long) | WORD * is_word | SURE * is_sure).astype(np.uint8)  # type: ignore[no-any-return]
+
+
+def _tune(base: Classifier, corpus: Corpus, vocabulary: Vocabulary) -> Classifier:
+    classifier = _extended(base, vocabulary)
+    knows_pair = np.ones(len(classifier.pair_weights), bool)
+    lesson = Lesson(corpus, classifier.syllable_payloads, classifier.phrase_payloads, knows_pair)
+    examples = hard_examples(classifier, list(in_both_cases(classifier, lesson)), adapts=True)
+    space = FeatureSpace(classifier, FULL, SCALES)
+
+    # scikit-learn has no offsets, so the old score is a feature. Made-up gaps that have only that feature, and
+    # are joined as often as it predicts, hold its weight near 1 however little text there is.
+    chance = 1 / (1 + np.exp(-_ANCHOR_SCORE))
+    anchors = np.arange(_ANCHORS) < chance * _ANCHORS
+    features = space.matrix(examples.traits)
+    features.resize(features.shape[0] + _ANCHORS, features.shape[1])
+    old_scores = np.append(examples.scores, np.full(_ANCHORS, _ANCHOR_SCORE)) * _PRIOR_SCALE
+    coefficients = solve(
+        regression(STRENGTH, passes=50),
+        sparse.hstack([features, sparse.csr_matrix(old_scores[:, None])], format="csr"),
+        np.append(examples.joined, anchors),
+        np.append(examples.importance / 2, np.full(_ANCHORS, _ANCHOR_IMPORTANCE)),
+    )
+    tuned = space.with_weights(coefficients[:-1], keep=coefficients[-1] * _PRIOR_SCALE)
+    counts = Counts.of(corpus, classifier.syllable_keys, classifier.phrases)
+    return replace(tuned, phrase_payloads=_with_labelled_words(classifier, counts))
+
+
+def _lexicon(base: Model, corpus: Corpus, vocabulary: Vocabulary, tuned: Classifier) -> bytes:
+    share = word_share(Counts.of(corpus, vocabulary.syllables, vocabulary.phrases))
+    candidates = Dictionary([*base.lexicon, *spell(corpus, vocabulary, share >= 0.5)])
+    is_word = np.isin(candidates.hashes, tuned.phrases.hashes()[tuned.phrase_payloads & WORD != 0])
+    return "\n".join(sorted(word for word, kept in zip(candidates, is_word, strict=True) if kept)).encode()
+
+
+def tune(base: Model, sentences: Sequence[str], progress: Progress = lambda step: None) -> Model:
+    """The base model, adapted to lines of underscore text."""
+    if not base.adapts_to_spelling:
+        raise VwsError("a model with the poster's features alone cannot be a starting point")
+    progress("scanning")
+    corpus = read_corpus(sentences)
+    progress("with diacritics: fitting")
+    vocabulary = Vocabulary.of(corpus)
+    accented = _tune(base.classifiers[0], corpus, vocabulary)
+    progress("without diacritics: fitting")
+    stripped = corpus.without_diacritics()
+    bare = _tune(base.classifiers[1], stripped, Vocabulary.of(stripped))
+    about = {"features": "full", "sentences": len(sentences), "started_from": dict(base.about)}
+    return Model((accented, bare), _lexicon(base, corpus, vocabulary, accented), base.low_confidence, about)
