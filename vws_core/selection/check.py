@@ -66,9 +66,10 @@ def _worth(
     adopted = np.concatenate([_adopted(old, new) for old, new in zip(before, after, strict=True)])
     if not len(adopted):
         return 0.0
-    new_uses = int(np.count_nonzero(~request.knowledge.has_met_as_word(adopted)))
+    new_uses = int(np.count_nonzero(~request.knowledge.has_met(adopted)))
     trust = request.knowledge.trust(request.candidates[name], new_uses, known_uses)
-    return (2 * trust - 1) * new_uses / len(adopted) if trust > 0.5 else -1.0
+    share_unknown = float(np.mean(~request.knowledge.has_met_as_word(adopted)))
+    return (2 * trust - 1) * share_unknown if trust > 0.5 else -1.0
 
 
 def _adopted(before: Passage, after: Passage) -> np.ndarray:

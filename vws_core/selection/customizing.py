@@ -62,10 +62,11 @@ def customise(base: Dictionary, summary: Summary, knowledge: Knowledge) -> Custo
 
     rows = pc.index_in(base.hashes, phrases["key"].combine_chunks())
     joins, splits = (phrases[name].take(rows).fill_null(0).to_numpy() for name in ("count", "split"))
-    # That the model splits an entry counts for nothing if it never met it, and the dictionary deserves trust.
-    is_new = (splits > joins) & ~knowledge.has_met_as_word(base.hashes)
-    is_trusted = knowledge.trust(base, int(splits[is_new].sum()), int(joins.sum())) > 0.5
-    is_vouched_for = (is_new & is_trusted) | np.isin(base.hashes, Dictionary(discovered).hashes)
+    # That the model splits an entry counts for nothing if it lacks the word, and the dictionary deserves trust.
+    new_uses = int(splits[~knowledge.has_met(base.hashes)].sum())
+    is_trusted = knowledge.trust(base, new_uses, int(joins.sum())) > 0.5
+    is_lacking = (splits > joins) & ~knowledge.has_met_as_word(base.hashes)
+    is_vouched_for = (is_lacking & is_trusted) | np.isin(base.hashes, Dictionary(discovered).hashes)
     is_kept = (joins >= splits) | is_vouched_for
 
     own = phrases.filter(is_word & ~np.isin(values(phrases, "key"), base.hashes))
