@@ -16,6 +16,7 @@ from pathlib import Path
 
 import click
 import duckdb
+import psutil
 import pyarrow as pa
 import pyarrow.dataset as ds
 import pyarrow.parquet as pq
@@ -36,7 +37,7 @@ MOMENTS = [
     *(("staging", delay) for delay in (0.0, 0.5)),
     *(("writing", delay) for delay in (0.0, 0.2, 0.5)),
     ("written", 0.0),
-    *(("commit", delay) for delay in (0.0, 0.01, 0.02, 0.04, 0.06, 0.09, 0.13)),
+    *(("commit", delay) for delay in (0.0, 0.002, 0.005, 0.01, 0.015, 0.025, 0.05)),
     ("first moved", 0.0),
     ("last moved", 0.0),
     ("report", 0.0),
@@ -87,9 +88,10 @@ class Trials:
             "--conf",
             "spark.executor.extraJavaOptions=-XX:TieredStopAtLevel=1",
         )
-        assert job.wait_until(self._watcher("writing")), job.log
+        assert job.wait_until(self._watcher("staging")), job.log
+        assert job.wait_until(lambda: len(job.descendants("CoarseGrainedExecutorBackend")) == 2), job.log
         executors = job.descendants("CoarseGrainedExecutorBackend")
-        next(executor for executor in executors if executor.children()).kill()
+        assert job.wait_until(lambda: any(map(_kill_if_writing, executors))), job.log
         job.finish()
         assert "ExecutorLostFailure" in job.log, job.log
         assert self._rows() == self._new
@@ -162,6 +164,12 @@ class Trials:
         for partition, new in self._new.items():
             assert seen.get(partition) in (self._old.get(partition), new), f"{partition} is half-replaced"
         return sum(seen.get(partition) == new for partition, new in self._new.items())
+
+
+def _kill_if_writing(executor: psutil.Process) -> bool:
+    if is_writing := any("/_temporary/" in file.path for file in executor.open_files()):
+        executor.kill()
+    return is_writing
 
 
 @click.command(help=__doc__)

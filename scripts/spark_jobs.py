@@ -1,6 +1,5 @@
 """What the Spark checks and benchmarks share: tables of real text, and jobs as watched processes."""
 
-import lzma
 import math
 import os
 import signal
@@ -18,24 +17,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from scripts.corpora import KINDS_OF_TEXT, raw_text
+
 PROJECT = Path(__file__).parents[1]
-CORPORA = ("legal", "literature", "wikipedia")
-
-
-def data_folder() -> Path:
-    if not os.environ.get("VWS_DATA"):
-        sys.exit("Set VWS_DATA to the folder of public corpora.")
-    return Path(os.environ["VWS_DATA"])
 
 
 def real_text(corpus: str) -> pa.Array:
-    labelled = lzma.decompress((data_folder() / f"model-labelled/{corpus}.txt.xz").read_bytes())
-    return pa.array(labelled.replace(b"_", b" ").splitlines(), pa.string())
+    return pa.array(raw_text(corpus), pa.string())
 
 
 def write_real_table(root: Path, gigabytes: float) -> int:
     """Write the three corpora again for each of as many days as make that size. Returns the bytes of text."""
-    corpora = {corpus: real_text(corpus) for corpus in CORPORA}
+    corpora = {corpus: real_text(corpus) for corpus in KINDS_OF_TEXT}
     daily_bytes = sum(pc.sum(pc.binary_length(texts)).as_py() for texts in corpora.values())
     days = max(1, math.floor(gigabytes * 1e9 / daily_bytes + 0.5))
     for corpus, texts in corpora.items():

@@ -11,7 +11,8 @@ import click
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from scripts.spark_jobs import Submitted, data_folder, real_text, write_real_table
+from scripts.corpora import data_path
+from scripts.spark_jobs import Submitted, real_text, write_real_table
 from vws_core.kernel import warm_up
 
 
@@ -90,7 +91,7 @@ def real() -> None:
     """The three corpora once, with the public word lists as candidates."""
     with _scratch() as folder:
         label = f"{write_real_table(folder / 'in', 0) / 1e6:.0f} MB"
-        click.echo(_run(label, folder, "--dictionaries", data_folder() / "dictionaries"))
+        click.echo(_run(label, folder, "--dictionaries", data_path("dictionaries")))
         for name, corpus in json.loads((folder / "out/_vws/report.json").read_bytes())["corpora"].items():
             click.echo(f"{name}: {corpus['reason']}")
 

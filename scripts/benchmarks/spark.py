@@ -6,7 +6,8 @@ from pathlib import Path
 
 import click
 
-from scripts.spark_jobs import Submitted, data_folder, write_real_table
+from scripts.corpora import data_path
+from scripts.spark_jobs import Submitted, write_real_table
 from vws_core.kernel import warm_up
 
 IDENTITY, PLAIN, CHOOSING = "identity pandas UDF", "job, no candidates", "job, seven candidates"
@@ -24,7 +25,7 @@ def measure(gigabytes: float = 1.0, repeats: int = 1) -> dict[str, float]:
         commands = {
             IDENTITY: ("scripts/benchmarks/identity_job.py", str(source), str(target)),
             PLAIN: job,
-            CHOOSING: (*job, "--dictionaries", str(data_folder() / "dictionaries")),
+            CHOOSING: (*job, "--dictionaries", str(data_path("dictionaries"))),
         }
         for name, command in list(commands.items()) * repeats:
             seconds = Submitted(*command).finish().seconds

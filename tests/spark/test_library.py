@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pyarrow as pa
 import pytest
 from chispa import assert_df_equality
@@ -78,3 +81,11 @@ def test_mistakes_are_named_on_the_driver(texts):
         WordSegmenter(inputcol="text")
     with pytest.raises(VwsError, match="'text' already exists"):
         WordSegmenter(outputCol="text").transform(texts)
+
+
+def test_the_manuals_examples_run(spark):
+    manual = (Path(__file__).parents[2] / "docs/spark.md").read_text(encoding="utf-8")
+    examples, names = re.findall(r"```python\n(.*?)```", manual, re.DOTALL), {}
+    for example in examples:
+        exec(example, names)
+    assert {"row", "fitted"} <= names.keys()

@@ -2,7 +2,9 @@ import os
 import shutil
 
 import pytest
+from click.testing import CliRunner
 
+from scripts import sample
 from tests.spark.tables import TEXT, read, stamps, write, write_words
 from vws_core import Dictionary, VwsError
 from vws_core.spark.inputs import partition_filter
@@ -166,3 +168,10 @@ def test_the_partition_filter_takes_values_globs_and_ranges(patterns, expected):
     partitions = ["corpus=b%C3%A1o%20ch%C3%AD/n=2", "corpus=a/n=9", "corpus=a/n=11"]
     wanted = partition_filter(patterns, ["corpus", "n"])
     assert [number for number, partition in enumerate(partitions) if wanted(partition)] == expected
+
+
+def test_each_sample_corpus_gets_the_list_written_for_it(site):
+    CliRunner().invoke(sample.write, [str(site.input)], catch_exceptions=False)
+    site.run(dictionaries=str(sample.SAMPLE / "dictionaries"))
+    chosen = {name: corpus["dictionary"] for name, corpus in site.report["corpora"].items()}
+    assert chosen == {"computing": "software", "cooking": "dishes", "health": "medicine"}

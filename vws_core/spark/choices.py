@@ -10,6 +10,7 @@ from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
 
 from vws_core import Dictionary, VwsError
+from vws_core.selection.choice import Choice
 from vws_core.spark.choosing import choose_dictionaries
 from vws_core.spark.gold import read_gold, require_gold_for_some
 from vws_core.spark.output import Output
@@ -28,7 +29,8 @@ class Choices:
         self._gold = read_gold(spark, settings) if settings.gold else None
         self._sources = {name: words.fingerprint for name, words in resources.candidates.items()}
         self._offer = fingerprint(self._sources)
-        self._loaded: dict[str | None, Dictionary] = {}
+        # By fingerprint. A customised dictionary may be empty, which no file can be.
+        self._loaded = {words.fingerprint: words for words in (Dictionary(), *resources.candidates.values())}
         self._stored: set[str] = set()
         self._fresh: set[str] = set()
         self._better: dict[str, str | None] = {}
@@ -75,7 +77,7 @@ class Choices:
             self._records[corpus] = ChoiceRecord(
                 name=choice.name,
                 fingerprint=None if choice.dictionary is None else choice.dictionary.fingerprint,
-                word_list=None if choice.dictionary is None else self._store(choice, corpus),
+                word_list=self._store(choice, corpus),
                 method=self._method(corpus),
                 source=self._sources.get(choice.name or ""),
                 candidates=edited[corpus].candidates if corpus in edited else self._offer,
@@ -105,8 +107,7 @@ class Choices:
             return None
         if used not in self._loaded:
             file = self._output.meta / str(self._records[corpus].word_list)
-            offered = [words for words in self._resources.candidates.values() if words.fingerprint == used]
-            words = offered[0] if offered else Dictionary.from_bytes(file.read(), str(file))
+            words = Dictionary.from_bytes(file.read(), str(file))
             if words.fingerprint != used:
                 raise VwsError(
                     f"{file} was edited; to use your version, move it into the --dictionaries folder and "
@@ -136,7 +137,9 @@ class Choices:
             return f"The candidates have changed since the choice; {_AGAIN}."
         return None
 
-    def _run_choice(self, texts: DataFrame, settings: Settings, pinned: Mapping[str, str]) -> dict[str, Any]:
+    def _run_choice(
+        self, texts: DataFrame, settings: Settings, pinned: Mapping[str, str]
+    ) -> dict[str, Choice]:
         return choose_dictionaries(
             texts,
             self._resources.candidates,
@@ -149,13 +152,14 @@ class Choices:
             save_sets=settings.save_sets or None,
         )
 
-    def _store(self, choice: Any, corpus: str) -> str:
-        words = choice.dictionary
-        is_custom = words.fingerprint != self._sources.get(choice.name or "")
-        stem = re.sub(r"[^A-Za-z0-9_-]+", "-", corpus if is_custom else choice.name)[:60].strip("_-")
+    def _store(self, choice: Choice, corpus: str) -> str | None:
+        if (words := choice.dictionary) is None:
+            return None
+        owner = corpus if choice.word_list is not None else str(choice.name)
+        stem = re.sub(r"[^A-Za-z0-9_-]+", "-", owner)[:60].strip("_-")
         path = f"dictionaries/{stem or 'words'}-{words.fingerprint[:12]}.txt"
         if path not in self._stored:
-            self._output.write_meta(path, words.to_bytes())
+            self._output.write_meta(path, choice.word_list or words.to_bytes())
             self._stored.add(path)
         self._loaded[words.fingerprint] = words
         return path

@@ -158,6 +158,10 @@ class Location:
 
     def write(self, data: bytes) -> None:
         with _explained(f"cannot write {self}"):
+            if self.local:  # Hadoop empties the file and then forks chmod, so it stays empty for long.
+                self.local.parent.mkdir(parents=True, exist_ok=True)
+                self.local.write_bytes(data)
+                return
             stream = self._fs.create(self._path, True)
             try:
                 stream.write(data)
@@ -254,5 +258,7 @@ def _explained(failure: str) -> Iterator[None]:
         yield
     except (Py4JJavaError, CapturedException) as error:
         raise StorageError(f"{failure}: {cause_of(error)}") from None
-    except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
+    except ConnectionError:  # The JVM has gone, which is no fault of the storage.
+        raise
+    except OSError as error:
         raise StorageError(f"{failure}: {error.strerror}") from None

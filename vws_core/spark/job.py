@@ -8,6 +8,7 @@ from pyspark import Broadcast
 from pyspark.sql import SparkSession
 
 from vws_core import Dictionary, VwsError
+from vws_core.selection.html import report_files
 from vws_core.spark.choices import Choices
 from vws_core.spark.files import Location, is_hidden
 from vws_core.spark.inputs import STRAY, Listing, list_input, partition_filter
@@ -105,8 +106,8 @@ class Job:
     def write_report(self) -> None:
         corpora = {name for record in self.output.state.partitions.values() for name in record.dictionaries}
         self.report.choices = {corpus: self._choices.describe(corpus) for corpus in sorted(corpora)}
-        for name, data in self.report.files().items():
-            self.output.write_meta(name, data)
+        for suffix, data in report_files(self.report.to_dict()):
+            self.output.write_meta(f"report{suffix}", data)
 
     def _plan(self, listing: Listing, reader: Reader) -> dict[str, Task]:
         state, wanted = self.output.state, self._wanted(listing)

@@ -1,6 +1,5 @@
 """What a run did: report.json, report.html and the closing table."""
 
-import json
 import time
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
@@ -9,7 +8,6 @@ from datetime import UTC, datetime
 from typing import Any
 
 from vws_core import __version__
-from vws_core.selection.html import render_report
 from vws_core.spark.reading import Failure
 from vws_core.spark.settings import Settings
 from vws_core.spark.state import Counts
@@ -60,14 +58,6 @@ class Report:
             "failures": [failure._asdict() for failure in self.failures],
             "corpora": {name: choice | _rounded(self.counts[name]) for name, choice in self.choices.items()},
         }
-
-    def files(self) -> dict[str, bytes]:
-        report = self.to_dict()
-        texts = {
-            "report.html": render_report(report),
-            "report.json": json.dumps(report, ensure_ascii=False, indent=1),
-        }
-        return {name: text.encode(errors="replace") for name, text in texts.items()}
 
     def summary(self) -> str:
         if self._settings.dry_run:
