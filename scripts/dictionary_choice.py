@@ -3,15 +3,16 @@
 Run `python -m scripts.dictionary_choice --model FILE [CHECK...]`. It exits with 1 if a target is missed.
 """
 
+import os
 import random
 import re
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from itertools import product
+from itertools import compress, product
 from pathlib import Path
 from typing import Any
 
@@ -21,12 +22,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from scripts.spark_jobs import CORPORA, Submitted, data_folder, real_text
+from scripts.corpora import KINDS_OF_TEXT as CORPORA
+from scripts.corpora import data_path, model_labelled, raw_text, ud_vtb
+from scripts.spark_jobs import Submitted
 from vws_core import Dictionary, Model, Segmenter
 from vws_core.classifier import Classifier
 from vws_core.evaluation import evaluate
-from vws_core.files import read_text
-from vws_core.gold import read_gold, unlabelled
+from vws_core.gold import unlabelled
 from vws_core.phrases import Phrases
 from vws_core.selection.choice import Choice
 from vws_core.selection.local import choose
@@ -44,13 +46,11 @@ class Setup:
 
     @cached_property
     def seven(self) -> dict[str, Dictionary]:
-        return {
-            file.stem: Dictionary.load(file) for file in sorted((data_folder() / "dictionaries").iterdir())
-        }
+        return {file.stem: Dictionary.load(file) for file in sorted(data_path("dictionaries").iterdir())}
 
     @cached_property
     def gold(self) -> list[str]:
-        return read_gold(data_folder() / f"gold/ud-vtb/{split}.txt" for split in self.splits)
+        return [line for split in self.splits for line in ud_vtb(split)]
 
     def f1(self, algorithm: str, dictionary: Dictionary | None) -> float:
         return 100 * evaluate(Segmenter(algorithm, dictionary, model=self.model), self.gold).scores.f1
@@ -63,9 +63,7 @@ class Setup:
         return choose([Batch.of("text", map(unlabelled, labelled))], request)["text"]
 
 
-@cache
-def labelled_lines(corpus: str) -> list[str]:
-    return read_text(data_folder() / f"model-labelled/{corpus}.txt.xz").splitlines()
+labelled_lines = cache(model_labelled)
 
 
 def words_in(lines: Sequence[str]) -> Counter[str]:
@@ -167,10 +165,22 @@ def hidden_words(setup: Setup) -> Findings:
     found = int(custom.holds(hidden.words).sum())
     yield f"{found} of {len(hidden)} hidden words found again", found >= 0.7 * len(hidden)
     true_words, lower = Dictionary(counts), [word for word in custom if word.islower()]
-    share = true_words.holds(lower).mean()
-    yield f"{share:.1%} of the {len(lower):,} lower-case words added are model-labelled words", share >= 0.9
-    new = [word for word, is_known in zip(lower, model.lexicon.holds(lower), strict=True) if not is_known]
-    yield f"{true_words.holds(new).mean():.1%} of the {len(new):,} among them outside the lexicon", None
+    big = setup.seven["viet74k"]
+    fitted = setup.choose(lines, {"big": big}, customize=True, pinned={"text": "big"}, model=model).dictionary
+    assert fitted is not None
+    for start, words in (("nothing", lower), ("viet74k", _outside(big, filter(str.islower, fitted)))):
+        share = true_words.holds(words).mean()
+        yield (
+            f"{share:.1%} of the {len(words):,} lower-case words added to {start} are labelled words",
+            share >= 0.9,
+        )
+    new = _outside(model.lexicon, lower)
+    yield f"{true_words.holds(new).mean():.1%} of the {len(new):,} that are outside the lexicon too", None
+
+
+def _outside(dictionary: Dictionary, words: Iterable[str]) -> list[str]:
+    words = list(words)
+    return list(compress(words, ~dictionary.holds(words)))
 
 
 def without_words(model: Model, words: Dictionary) -> Model:
@@ -186,7 +196,7 @@ def without_words(model: Model, words: Dictionary) -> Model:
         )
 
     spellings = (words.phrases, words.phrases.without_diacritics())
-    lexicon = np.array(model.lexicon.words, object)[~words.holds(model.lexicon.words)]
+    lexicon = _outside(words, model.lexicon)
     classifiers = tuple(map(forgetting, model.classifiers, spellings))
     return replace(model, classifiers=classifiers, lexicon_text="\n".join(lexicon).encode())
 
@@ -195,7 +205,7 @@ def same_on_spark(setup: Setup) -> Findings:
     from vws_core.spark.choosing import choose_dictionaries
     from vws_core.spark.session import start_session
 
-    parts = [pa.table({"text": real_text(corpus)[:20_000]}) for corpus in CORPORA]
+    parts = [pa.table({"text": raw_text(corpus)[:20_000]}) for corpus in CORPORA]
     table = pa.concat_tables(
         part.append_column("corpus", pa.repeat(corpus, len(part)))
         for corpus, part in zip(CORPORA, parts, strict=True)
@@ -203,6 +213,7 @@ def same_on_spark(setup: Setup) -> Findings:
     settings: dict[str, Any] = {"algorithm": "hybrid", "select": "auto", "customize": True, "pinned": {}}
     batch = Batch(table["corpus"].combine_chunks(), table["text"])
     expected = choose([batch], Request(setup.seven, setup.model, **settings))
+    os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
     spark = start_session("dictionary choice", {"spark.master": "local[2]"})
     with tempfile.TemporaryDirectory() as folder:
         pq.write_table(table, Path(folder, "text.parquet"))
@@ -218,7 +229,7 @@ def same_on_spark(setup: Setup) -> Findings:
 
 
 def many_corpora(setup: Setup) -> Findings:
-    texts = pa.concat_arrays([real_text(corpus) for corpus in CORPORA])
+    texts = pa.array([line for corpus in CORPORA for line in raw_text(corpus)])
     seconds = {}
     with tempfile.TemporaryDirectory() as folder:
         lists = Path(folder, "dictionaries")
@@ -256,7 +267,7 @@ def junk_tokens(setup: Setup) -> Findings:
                 rows = pa.ListArray.from_arrays(np.arange(0, 10**6 + 1, 100), tokens)
                 text = pc.binary_join(rows, " x")
                 pq.write_table(pa.table({"text": text}), source / f"{part}.parquet")
-            lists = data_folder() / "dictionaries"
+            lists = data_path("dictionaries")
             job = Submitted("jobs/rank.py", "--input", source, "--output", folder, "--dictionaries", lists)
             usage = job.finish()
         memory = f"driver {usage.driver_bytes >> 20} MB, largest worker {usage.worker_bytes >> 20} MB"

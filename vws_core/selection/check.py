@@ -1,17 +1,24 @@
 """Tries each candidate on a corpus's sample, against its labels or failing those the model."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ..evaluation import Scores
+from ..segmenter import Segmenter
+from .counts import SYLLABLE, sums
+from .overlap import EVERYTHING
 from .passages import Passage, labelled, segmented
 from .request import Request
 from .summary import Summary
 
 # Matching with the model's own lexicon agrees with the model by about this much more than it deserves.
 SELF_AGREEMENT = 1.0
+# Trying many candidates on a small corpus costs no more than this many passes over it, above a least sample.
+_MOST_PASSES, _LEAST_BYTES, _BYTES_PER_SYLLABLE = 8, 1 << 14, 6
 
 
 @dataclass(frozen=True)
@@ -22,69 +29,82 @@ class Trial:
     """The F1 points that it adds to using no dictionary: measured against labels, otherwise estimated."""
 
 
-def check(summary: Summary, request: Request) -> dict[str | None, Trial]:
+def lines_to_check(summary: Summary, request: Request) -> pa.Array:
+    if summary.labelled_lines:
+        return summary.labelled_lines
+    corpus_bytes = _BYTES_PER_SYLLABLE * summary.overlaps[SYLLABLE, EVERYTHING].uses
+    budget = max(_LEAST_BYTES, corpus_bytes * _MOST_PASSES // len(request.candidates))
+    return summary.lines[: np.searchsorted(np.cumsum(pc.binary_length(summary.lines).to_numpy()), budget) + 1]
+
+
+def check(lines: pa.Array, are_labelled: bool, request: Request) -> dict[str | None, Trial]:
     """A trial of each candidate, and of None."""
-    has_labels = len(summary.labelled_lines) > 0
-    lines = summary.labelled_lines if has_labels else summary.lines
+    corpus = np.zeros(1, np.int64)
     text = pa.array([b"\n".join(lines.to_pylist())], pa.large_binary())
-    if has_labels:
-        reference = labelled(text, np.zeros(1, np.int64))
+    judge = request.segmenters[None] if request.uses_classifier else request.judge
+    reference = next(labelled(text, corpus) if are_labelled else segmented(text, corpus, judge))
+
+    joined = _segment_again(reference, list(request.segmenters.values()))
+    f1 = _f1(reference.joined, joined)
+    if are_labelled:
+        gains = f1[1:] - f1[0]
+    elif request.uses_classifier:
+        gains = (100 - f1[1:]) * _worth(reference, joined[1:], request)
     else:
-        judge = request.segmenters[None] if request.uses_classifier else request.judge
-        reference = segmented(text, np.zeros(1, np.int64), judge)
-    return _trials(list(reference), request)
+        gains = f1[1:] - f1[0] + SELF_AGREEMENT
+    return dict(zip(request.segmenters, map(Trial, f1.tolist(), [0.0, *(gains + 0.0).tolist()]), strict=True))
 
 
-def _trials(passages: list[Passage], request: Request) -> dict[str | None, Trial]:
-    expected = np.concatenate([passage.joined for passage in passages])
-    outputs = {
-        name: [passage.resegmented(s) for passage in passages] for name, s in request.segmenters.items()
-    }
-    f1 = {name: _f1(expected, np.concatenate([p.joined for p in output])) for name, output in outputs.items()}
-    if passages[0].is_labelled:
-        gains = {name: f1[name] - f1[None] for name in request.candidates}
-    elif not request.uses_classifier:
-        gains = {name: f1[name] - f1[None] + SELF_AGREEMENT for name in request.candidates}
-    else:
-        words = np.concatenate([passage.hashes(*passage.long_words) for passage in passages])
-        places = request.vocabularies.words.places(words)
-        gains = {
-            name: (100 - f1[name]) * _worth(passages, outputs[name], name, int(holds[places].sum()), request)
-            for name, holds in zip(request.candidates, request.vocabularies.words.holds, strict=True)
-        }
-    return {name: Trial(f1[name], 0.0 if name is None else gains[name]) for name in f1}
+def _segment_again(passage: Passage, segmenters: Sequence[Segmenter]) -> np.ndarray:
+    """By segmenter and token, whether the gap after it is joined.
+
+    With one byte in each gap, the output shows that at known places, at half the cost of `analyze`.
+    """
+    tokens, everyone = passage.tokens, np.arange(len(passage.tokens))
+    spaced = np.flatnonzero(tokens.start[1:] > tokens.end[:-1])
+    separators = np.where(tokens.records["starts_line"][spaced + 1], ord("\n"), ord(" "))
+    ends = np.cumsum(tokens.end - tokens.start)[spaced]
+    letters = np.frombuffer(passage.spellings(everyone, everyone).buffers()[2], np.uint8)
+    text, places = np.insert(letters, ends, separators).tobytes(), ends + np.arange(len(ends))
+    joined = np.tile(passage.joined, (len(segmenters), 1))
+    for row, segmenter in zip(joined, segmenters, strict=True):
+        row[spaced] = np.frombuffer(segmenter.segment_bytes(text), np.uint8)[places] == ord("_")
+    return joined
 
 
-def _worth(
-    before: list[Passage], after: list[Passage], name: str, known_uses: int, request: Request
-) -> float:
-    """From -1 to 1: the share of a dictionary's changes that are likely right, less the share likely wrong.
+def _f1(expected: np.ndarray, outputs: np.ndarray) -> np.ndarray:
+    """Of each output's words, in points."""
+    wanted, scores = len(expected) - int(np.count_nonzero(expected)), []
+    for actual in outputs:
+        # Between two boundaries that both sides draw lies either one correct word or none.
+        is_error = (expected != actual)[~(expected & actual)]
+        correct = int(np.count_nonzero(~is_error)) - int(np.count_nonzero(is_error[:-1] > is_error[1:]))
+        given = len(actual) - int(np.count_nonzero(actual))
+        scores.append(100 * Scores(wanted, correct, given - correct).f1)
+    return np.array(scores)
+
+
+def _worth(reference: Passage, outputs: np.ndarray, request: Request) -> np.ndarray:
+    """From -1 to 1: the share of each dictionary's changes that are likely right, less the share likely wrong.
 
     Agreement cannot tell, since the model objects to every change. Where the model knew the word and
     decided by context, each is taken to be right as often. A dictionary in doubt pays for every change.
     """
-    adopted = np.concatenate([_adopted(old, new) for old, new in zip(before, after, strict=True)])
-    if not len(adopted):
-        return 0.0
-    new_uses = int(np.count_nonzero(~request.knowledge.has_met(adopted)))
-    trust = request.knowledge.trust(request.candidates[name], new_uses, known_uses)
-    share_unknown = float(np.mean(~request.knowledge.has_met_as_word(adopted)))
-    return (2 * trust - 1) * share_unknown if trust > 0.5 else -1.0
-
-
-def _adopted(before: Passage, after: Passage) -> np.ndarray:
-    """The hashes of the words in which `after` joins a gap that `before` split."""
-    firsts, lasts = after.long_words
-    changed = np.unique(np.searchsorted(lasts, np.flatnonzero(after.joined & ~before.joined)))
-    return after.hashes(firsts[changed], lasts[changed])
-
-
-def _f1(expected: np.ndarray, actual: np.ndarray) -> float:
-    """Of words, in points, from whether each gap is joined."""
-    # Between two boundaries that both sides draw lies either one correct word or none.
-    shared_ends = np.flatnonzero(~(expected | actual))
-    correct = len(shared_ends) - len(
-        np.unique(np.searchsorted(shared_ends, np.flatnonzero(expected != actual)))
+    word_ends = np.append(-1, np.flatnonzero(~outputs))
+    changed = np.unique(np.searchsorted(word_ends, np.flatnonzero(outputs > reference.joined)))
+    owners, lasts = np.divmod(word_ends[changed], outputs.shape[1])
+    adopted = reference.hashes((word_ends[changed - 1] + 1) % outputs.shape[1], lasts)
+    total, new, lacking = (
+        sums(owners, weights, len(outputs))
+        for weights in (
+            None,
+            ~request.knowledge.has_met(adopted),
+            ~request.knowledge.has_met_as_word(adopted),
+        )
     )
-    wanted, given = (len(joined) - int(np.count_nonzero(joined)) for joined in (expected, actual))
-    return 100 * Scores(wanted, correct, given - correct).f1
+    words = request.vocabularies.words
+    known = words.holds[:, words.places(reference.hashes(*reference.long_words))].sum(axis=1)
+    trust = np.array(
+        list(map(request.knowledge.trust, request.candidates.values(), new.tolist(), known.tolist()))
+    )
+    return np.where(trust > 0.5, (2 * trust - 1) * lacking / total.clip(1), -1.0)

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..dictionary import Dictionary
 from ..segmenter import Segmenter
-from .check import check
+from .check import check, lines_to_check
 from .counts import LABELLED_WORD, SYLLABLE, WORD
 from .customizing import customise
 from .overlap import EVERYTHING, fit, ratios
@@ -14,7 +14,7 @@ from .ranking import Figures, Ranking
 from .request import Request
 from .summary import Summary
 
-_SHOWN_LINES, _SHOWN_CHARACTERS, _LINES_TO_SHOW_FROM = 4, 300, 50
+_SHOWN_LINES, _SHOWN_CHARACTERS, _LINES_TO_SHOW_FROM = 4, 300, 24
 
 
 @dataclass(frozen=True)
@@ -60,10 +60,10 @@ def decide(summary: Summary, request: Request) -> tuple[dict[str, Any], bytes | 
         }
     }
     if request.select == "auto" and figures and summary.name not in request.pinned:
-        trials = check(summary, request)
+        lines = lines_to_check(summary, request)
+        trials = check(lines, has_labels, request)
         for candidate, its_figures in figures.items():
             its_figures |= vars(trials[candidate])
-        lines = summary.labelled_lines if has_labels else summary.lines
         report["check"] = {"lines": len(lines), "f1_without_dictionary": trials[None].f1}
 
     ranking = Ranking(figures, request, has_labels)

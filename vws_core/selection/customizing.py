@@ -2,9 +2,11 @@
 
 import unicodedata
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..dictionary import Dictionary
@@ -48,8 +50,8 @@ class Customised:
             "kept": len(self.kept),
             "added": len(self.added),
             "dropped": len(self.dropped),
-            "commonest_added": list(self.added.items())[:_EXAMPLES],
-            "commonest_dropped": list(self.dropped.items())[:_EXAMPLES],
+            "commonest_added": [[*item] for item in islice(self.added.items(), _EXAMPLES)],
+            "commonest_dropped": [[*item] for item in islice(self.dropped.items(), _EXAMPLES)],
         }
 
 
@@ -62,15 +64,20 @@ def customise(base: Dictionary, summary: Summary, knowledge: Knowledge) -> Custo
 
     rows = pc.index_in(base.hashes, phrases["key"].combine_chunks())
     joins, splits = (phrases[name].take(rows).fill_null(0).to_numpy() for name in ("count", "split"))
-    # That the model splits an entry counts for nothing if it lacks the word, and the dictionary deserves trust.
+    # The model's splits count for nothing where it lacks the word, if the dictionary deserves trust.
     new_uses = int(splits[~knowledge.has_met(base.hashes)].sum())
     is_trusted = knowledge.trust(base, new_uses, int(joins.sum())) > 0.5
     is_lacking = (splits > joins) & ~knowledge.has_met_as_word(base.hashes)
     is_vouched_for = (is_lacking & is_trusted) | np.isin(base.hashes, Dictionary(discovered).hashes)
     is_kept = (joins >= splits) | is_vouched_for
 
-    own = phrases.filter(is_word & ~np.isin(values(phrases, "key"), base.hashes))
-    added = dict(zip(map(bytes.decode, own["text"].to_pylist()), own["count"].to_pylist(), strict=True))
+    keys, texts = values(phrases, "key"), phrases["text"].cast(pa.large_string())
+    # A word that the model makes up once is wrong about as often as right, unless capitals mark it as a name.
+    is_guess = (values(phrases, "count") == 1) & ~knowledge.has_met_as_word(keys) & ~_is_name(texts)
+    is_own = is_word & ~is_guess & ~np.isin(keys, base.hashes)
+    added = dict(
+        zip(texts.filter(is_own).to_pylist(), values(phrases, "count")[is_own].tolist(), strict=True)
+    )
     is_listed = base.holds(list(discovered))
     added |= {
         word: uses for (word, uses), held in zip(discovered.items(), is_listed, strict=True) if not held
@@ -81,6 +88,10 @@ def customise(base: Dictionary, summary: Summary, knowledge: Knowledge) -> Custo
         dict(sorted(tidied.items(), key=lambda item: (-item[1], item[0]))),
         _by_uses(base.words, splits, ~is_kept),
     )
+
+
+def _is_name(texts: pa.ChunkedArray) -> np.ndarray:
+    return np.asarray(pc.match_substring_regex(texts, r"\pZ\p{Lu}"))
 
 
 def _by_uses(words: list[str], uses: np.ndarray, is_wanted: np.ndarray) -> dict[str, int]:

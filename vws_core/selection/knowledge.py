@@ -34,7 +34,7 @@ class Knowledge:
     def trust(self, dictionary: Dictionary, new_uses: int, known_uses: int) -> float:
         """The chance that an entry is a word although the model never met it as one.
 
-        `new_uses` are a text's uses of entries that the model never met at all, `known_uses` of the model's words.
+        `new_uses` counts a text's entries that the model never met at all, `known_uses` the model's words.
         A general list is judged by its record on the entries that the model did meet. A list of terms
         is there to say what the model does not know, so it is believed unless that record is bad.
         """

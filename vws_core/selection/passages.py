@@ -21,8 +21,6 @@ _BASE = 0x9E3779B97F4A7C15
 
 @dataclass(frozen=True)
 class Passage:
-    rows: Rows
-    """The raw text."""
     tokens: Tokens
     joined: np.ndarray
     row_corpora: np.ndarray
@@ -58,9 +56,6 @@ class Passage:
         """The first and the last token of each word of two or more syllables."""
         edges = np.flatnonzero(np.diff(self.joined, prepend=False))
         return edges[0::2], edges[1::2]
-
-    def resegmented(self, segmenter: Segmenter) -> "Passage":
-        return _analyse(self.rows, self.row_corpora, segmenter)
 
     def hashes(self, firsts: np.ndarray, lasts: np.ndarray) -> np.ndarray:
         """What `Dictionary.hashes` gives for the same runs of two or more syllables."""
@@ -102,15 +97,13 @@ def _powers(count: int) -> tuple[np.ndarray, np.ndarray]:
 
 def segmented(texts: Any, corpora: np.ndarray, segmenter: Segmenter) -> Iterator[Passage]:
     """Raw text, with the segmenter's words."""
-    passages = (_analyse(*piece, segmenter) for piece in _pieces(all_rows(texts), corpora))
-    return (passage for passage in passages if len(passage.tokens))
-
-
-def _analyse(rows: Rows, corpora: np.ndarray, segmenter: Segmenter) -> Passage:
-    buffers = [None, pa.py_buffer(rows.offsets), pa.py_buffer(rows.data)]
-    tokens = segmenter.analyze(pa.Array.from_buffers(pa.large_binary(), len(corpora), buffers))
-    written = np.frombuffer(tokens.data, np.uint8)
-    return Passage(rows, tokens, np.ascontiguousarray(tokens.joined), corpora, written, False)
+    for piece, piece_corpora in _pieces(all_rows(texts), corpora):
+        buffers = [None, pa.py_buffer(piece.offsets), pa.py_buffer(piece.data)]
+        if len(
+            tokens := segmenter.analyze(pa.Array.from_buffers(pa.large_binary(), len(piece_corpora), buffers))
+        ):
+            written = np.frombuffer(tokens.data, np.uint8)
+            yield Passage(tokens, np.ascontiguousarray(tokens.joined), piece_corpora, written, False)
 
 
 def labelled(texts: Any, corpora: np.ndarray) -> Iterator[Passage]:
@@ -120,7 +113,7 @@ def labelled(texts: Any, corpora: np.ndarray) -> Iterator[Passage]:
         raw = unlabelled(written.decode(errors="surrogateescape")).encode(errors="surrogateescape")
         rows, data = Rows(raw, piece.offsets - piece.offsets[0]), np.frombuffer(written + b" ", np.uint8)
         if len(tokens := scan(rows)):
-            passage = Passage(rows, tokens, data[tokens.end] == ord("_"), piece_corpora, data, True)
+            passage = Passage(tokens, data[tokens.end] == ord("_"), piece_corpora, data, True)
             yield replace(passage, joined=passage.joined & passage.is_gap)
 
 

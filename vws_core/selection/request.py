@@ -25,7 +25,7 @@ class Request:
     @property
     def uses_classifier(self) -> bool:
         """Whether a dictionary adds to the model, rather than being all that the algorithm knows."""
-        return self.algorithm not in ("lm", "mm", "rmm")
+        return self.segmenters[None].uses_classifier
 
     @cached_property
     def judge(self) -> Segmenter:

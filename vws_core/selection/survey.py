@@ -18,7 +18,7 @@ from .sample import Sample
 COUNTS, OVERLAPS, SAMPLE, NAMES = range(4)
 Part = tuple[int, pa.Table]
 # Past this many distinct rows, counts are passed on and started again, so that junk cannot fill memory.
-_MOST_ROWS = 1 << 20
+_MOST_ROWS = 1 << 19
 
 
 @dataclass(frozen=True)

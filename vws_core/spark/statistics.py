@@ -20,7 +20,8 @@ from vws_core.selection.summary import list_sets, reduce_shards
 from vws_core.selection.survey import COUNTS, Batch, Part, survey
 
 _PARCELS = "shard int, content int, body binary"
-_PARCEL_BYTES = 16 << 20
+# Spark 3.5 bounds a batch by its rows alone, and sends ten thousand at once.
+_PARCEL_BYTES = 1 << 15
 # An executor holds one shard at a time, so 1/64 of the distinct keys or less.
 _LEAST_SHARDS = 64
 
@@ -79,14 +80,16 @@ def _pack(content: int, table: pa.Table, spread: np.ndarray, shards: int) -> Ite
     shard_of_row = ((extend_all(0, spread) >> 32) % shards).astype(np.uint16)
     most_rows = max(1, _PARCEL_BYTES * len(table) // max(1, table.nbytes))
     for shard, rows in split(table, shard_of_row):
-        for batch in rows.to_batches(most_rows):
-            body = pa.BufferOutputStream()
-            with pa.ipc.new_stream(body, batch.schema) as writer:
-                writer.write(batch)
-            numbers = (pa.array([number], pa.int32()) for number in (shard, content))
-            yield pa.record_batch(
-                [*numbers, pa.array([body.getvalue().to_pybytes()])], ["shard", "content", "body"]
-            )
+        bodies = [_serialised(batch) for batch in rows.to_batches(most_rows)]
+        labels = (np.full(len(bodies), number, np.int32) for number in (shard, content))
+        yield pa.record_batch([*labels, pa.array(bodies, pa.binary())], ["shard", "content", "body"])
+
+
+def _serialised(batch: pa.RecordBatch) -> bytes:
+    body = pa.BufferOutputStream()
+    with pa.ipc.new_stream(body, batch.schema) as writer:
+        writer.write(batch)
+    return bytes(body.getvalue())
 
 
 def _gathered(parcels: DataFrame) -> DataFrame:
