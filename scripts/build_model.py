@@ -1,5 +1,6 @@
 """Rebuilds the bundled model from VWS_DATA: python -m scripts.build_model"""
 
+import re
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -9,6 +10,7 @@ import numpy as np
 
 import vws_core
 from scripts.corpora import KINDS_OF_TEXT, data_path, model_labelled, ud_vtb
+from scripts.hard_cases import with_hard_cases
 from scripts.relabel import relabel
 from vws_core import Dictionary, Model
 from vws_core.gold import unlabelled
@@ -19,6 +21,8 @@ from vws_core.training.tuning import tune
 BUNDLED = Path(vws_core.__file__).with_name("bundled.model")
 # People join more unknown pairs than the labelling tool does. Chosen by cross-validation on UD-VTB train.
 _LEAN_TO_JOIN = 0.5
+# The treebank joins a number to its neighbour only now and then. The model never does.
+_NUMBER_JOINER = re.compile(r"(?<=\d)_|_(?=\d)")
 
 
 def _report(step: str) -> None:
@@ -29,18 +33,16 @@ def pretrained() -> Model:
     """The model before it sees any human labels."""
     sentences = [line for kind in KINDS_OF_TEXT for line in model_labelled(kind)]
     _report("correcting the model-labelled text")
-    return train(
-        relabel(sentences, Dictionary.load(data_path("dictionaries/wiktionary.txt"))), progress=_report
-    )
+    sentences = relabel(sentences, Dictionary.load(data_path("dictionaries/wiktionary.txt")))
+    return train(with_hard_cases(sentences), progress=_report)
 
 
 def finish(base: Model, gold: list[str]) -> Model:
-    model = tune(base, list(dict.fromkeys(gold)))
+    model = tune(base, [_NUMBER_JOINER.sub(" ", line) for line in dict.fromkeys(gold)])
     classifiers = tuple(
         replace(
             c,
-            template_weights=c.template_weights
-            | {(): c.template_weights[()] + np.int16(_LEAN_TO_JOIN * SCALE)},
+            template_weights=c.template_weights | {(): c.template_weights[()] + np.int16(_LEAN_TO_JOIN * SCALE)},
         )
         for c in model.classifiers
     )

@@ -41,9 +41,7 @@ def without_diacritics(text: str) -> str:
 
 def _half_without_diacritics(text: str) -> str:
     """Every other run of four words."""
-    return " ".join(
-        without_diacritics(word) if place // 4 % 2 else word for place, word in enumerate(text.split(" "))
-    )
+    return " ".join(without_diacritics(word) if place // 4 % 2 else word for place, word in enumerate(text.split(" ")))
 
 
 SPELLINGS: dict[str, Callable[[str], str]] = {

@@ -1,6 +1,7 @@
-"""Corrects two habits of the tool that labelled the model-labelled text, before a model learns them.
+"""Corrects three habits of the tool that labelled the model-labelled text, before a model learns them.
 
-It resolves overlaps from the left, and it splits the rarer compounds that its dictionary lacks.
+It resolves overlaps from the left, splits the rarer compounds that its dictionary lacks, and at times joins
+two common syllables that only happen to spell a word.
 """
 
 from collections.abc import Sequence
@@ -13,14 +14,13 @@ from vws_core.training.corpus import Corpus
 from vws_core.training.counting import places_in
 
 # Chosen on UD-VTB train.
-_CLEARLY_LIKELIER = np.exp(2)
 _RARELY_ALONE = 30
 
 
 def _counts_at(hashes: np.ndarray, counted: np.ndarray) -> np.ndarray:
     """For each position, how many counted positions have its hash."""
     values, counts = np.unique(hashes[counted], return_counts=True)
-    return np.append(counts, 0)[places_in(values, hashes)].astype(np.float32)  # type: ignore[no-any-return]
+    return np.append(counts, 0)[places_in(values, hashes)].astype(np.float32)
 
 
 def _next(column: np.ndarray, distance: int = 1) -> np.ndarray:
@@ -28,34 +28,34 @@ def _next(column: np.ndarray, distance: int = 1) -> np.ndarray:
 
 
 def _overlaps_to_shift(corpus: Corpus, pairs: np.ndarray, alone: np.ndarray) -> np.ndarray:
-    """Where `A_B C` is far less likely than `A B_C`, going by places where no words overlap."""
+    """Where `A_B C` is less likely than `A B_C`, going by places where no words overlap."""
     lengths = corpus.word_lengths
     could_be_word = (_counts_at(pairs, lengths == 2) > 2) & corpus.is_gap
     as_word = _counts_at(pairs, (lengths == 2) & ~_next(could_be_word) & ~_next(could_be_word, -1))
-    is_likelier = (alone + 1) * _next(as_word) > _CLEARLY_LIKELIER * (as_word + 0.5) * (_next(alone, 2) + 1)
+    is_likelier = (alone + 1) * _next(as_word) > (as_word + 0.5) * (_next(alone, 2) + 1)
     is_lower = (_next(corpus.types) == LOWER) & (_next(corpus.types, 2) == LOWER)
-    return (lengths == 2) & (_next(lengths, 2) == 1) & _next(corpus.is_gap) & is_lower & is_likelier  # type: ignore[no-any-return]
+    return (lengths == 2) & (_next(lengths, 2) == 1) & _next(corpus.is_gap) & is_lower & is_likelier
 
 
-def _compounds_to_join(
-    corpus: Corpus, pairs: np.ndarray, alone: np.ndarray, teacher: Dictionary
-) -> np.ndarray:
+def _compounds_to_join(corpus: Corpus, pairs: np.ndarray, alone: np.ndarray, teacher: Dictionary) -> np.ndarray:
     """Where a syllable that hardly stands alone is split from the partner that it mostly appears with."""
     is_single = (corpus.word_lengths == 1) & (corpus.kinds & VIETNAMESE != 0)
-    is_split = (
-        corpus.is_gap
-        & is_single
-        & _next(is_single)
-        & (corpus.types <= UPPER)
-        & (_next(corpus.types) == LOWER)
-    )
+    is_split = corpus.is_gap & is_single & _next(is_single) & (corpus.types <= UPPER) & (_next(corpus.types) == LOWER)
     together, rarer = _counts_at(pairs, is_split), np.minimum(alone, _next(alone))
     alliterates = (corpus.keys ^ _next(corpus.keys)) & FIRST_LETTER == 0
     is_listed = places_in(teacher.hashes, pairs) >= 0
     is_bound = (together > 0.5 * rarer) & (together > 1) & (rarer < 3 * _RARELY_ALONE) & alliterates
     is_rare = (rarer < _RARELY_ALONE / 3) & is_listed
     chosen = is_split & (is_bound | is_rare)
-    return chosen & ~_next(chosen, -1)  # type: ignore[no-any-return]
+    return chosen & ~_next(chosen, -1)
+
+
+def _coincidences(corpus: Corpus, pairs: np.ndarray, alone: np.ndarray) -> np.ndarray:
+    """Joins of a pair that the tool mostly splits, and that is hardly commoner than chance would make it."""
+    is_word = (corpus.word_lengths == 2) & (_next(corpus.types) == LOWER)
+    as_word, total = _counts_at(pairs, is_word), _counts_at(pairs, corpus.is_gap)
+    by_chance = alone * _next(alone) / np.count_nonzero(corpus.word_lengths)
+    return is_word & (as_word < 0.5 * total) & (as_word < 2 * by_chance)
 
 
 def relabel(sentences: Sequence[str], teacher: Dictionary) -> list[str]:
@@ -68,6 +68,6 @@ def relabel(sentences: Sequence[str], teacher: Dictionary) -> list[str]:
     joined = _compounds_to_join(corpus, pairs, alone, teacher) & ~_next(shifted, -2)
 
     text = np.frombuffer("\n".join(sentences).encode(), np.uint8).copy()
-    text[corpus.spans[shifted, 1]] = ord(" ")
+    text[corpus.spans[shifted | _coincidences(corpus, pairs, alone), 1]] = ord(" ")
     text[corpus.spans[_next(shifted, -1) | joined, 1]] = ord("_")
     return text.tobytes().decode().split("\n")

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,23 @@ def _is_series(texts: Any, library: str) -> bool:
     return library in sys.modules and isinstance(texts, sys.modules[library].Series)
 
 
+def _from_list(texts: list[Any]) -> pa.Array:
+    """Encodes as single calls do. Arrow would refuse lone surrogates, and leave a UTF-8 copy inside each string."""
+    encoded = [text.encode("utf-8", "surrogatepass") if isinstance(text, str) else text for text in texts]
+    return pa.array(encoded, pa.large_binary(), from_pandas=True).view(pa.large_string())
+
+
+def _to_list(result: pa.ChunkedArray) -> list[str | None]:
+    texts: list[str | None] = []
+    for chunk in result.chunks:
+        rows = rows_of(chunk)
+        data = memoryview(rows.data)
+        texts += [str(data[start:end], "utf-8", "surrogatepass") for start, end in pairwise(rows.offsets.tolist())]
+    for row in np.flatnonzero(result.is_null()) if result.null_count else ():
+        texts[row] = None
+    return texts
+
+
 def to_arrow(texts: Any) -> pa.ChunkedArray:
     """Strings or bytes in a layout with offsets. Arrow input is not copied."""
     if isinstance(texts, str | bytes):
@@ -36,7 +54,7 @@ def to_arrow(texts: Any) -> pa.ChunkedArray:
         elif _is_series(texts, "pandas"):
             texts = pa.array(texts)
         elif not isinstance(texts, pa.Array | pa.ChunkedArray):
-            texts = pa.array(list(texts), pa.large_string(), from_pandas=True)
+            texts = _from_list(list(texts))
     except (pa.ArrowException, UnicodeError) as error:
         raise VwsError(f"a batch must hold only strings and nulls: {error}") from error
     chunks = texts if isinstance(texts, pa.ChunkedArray) else pa.chunked_array([texts])
@@ -51,30 +69,24 @@ def to_arrow(texts: Any) -> pa.ChunkedArray:
 
 
 def rows_of(array: pa.Array) -> Rows:
-    if array.null_count:
-        array = array.fill_null("")  # Arrow lets a null hide bytes.
     if not len(array):
         return Rows(b"", np.zeros(1, np.int64))
     _, offsets, data = array.buffers()
     element = np.dtype(_WITH_OFFSETS[array.type])
     offsets = np.frombuffer(offsets, element, len(array) + 1, array.offset * element.itemsize)
+    if array.null_count and np.diff(offsets)[array.is_null().to_numpy(zero_copy_only=False)].any():
+        return rows_of(array.fill_null(""))  # Arrow lets a null hide bytes.
     return Rows(data or b"", offsets.astype(np.int64, copy=False))
 
 
 def all_rows(texts: Any) -> Rows:
     chunks = to_arrow(texts)
-    return rows_of(
-        chunks.chunk(0) if chunks.num_chunks == 1 else chunks.cast(pa.large_binary()).combine_chunks()
-    )
+    return rows_of(chunks.chunk(0) if chunks.num_chunks == 1 else chunks.cast(pa.large_binary()).combine_chunks())
 
 
-def _strings(
-    data: np.ndarray, offsets: np.ndarray, like: pa.DataType, validity: pa.Buffer | None
-) -> pa.Array:
+def _strings(data: np.ndarray, offsets: np.ndarray, like: pa.DataType, validity: pa.Buffer | None) -> pa.Array:
     if offsets[-1] > _MAX_OFFSET and _WITH_OFFSETS[like] is np.int32:
-        raise VwsError(
-            "the result is past the 2 GiB that an Arrow string array holds. Cast to large_string first"
-        )
+        raise VwsError("the result is past the 2 GiB that an Arrow string array holds. Cast to large_string first")
     buffers = [validity, pa.py_buffer(offsets.astype(_WITH_OFFSETS[like], copy=False)), pa.py_buffer(data)]
     return pa.Array.from_buffers(like, len(offsets) - 1, buffers)
 
@@ -129,7 +141,7 @@ def restorer(texts: Any) -> Callable[[pa.ChunkedArray], Any]:
     if _is_series(texts, "polars"):
         return lambda result: type(texts)(texts.name, result)
     if not _is_series(texts, "pandas"):
-        return lambda result: result.to_pylist()
+        return _to_list
     import pandas as pd
 
     def to_series(result: pa.ChunkedArray) -> Any:

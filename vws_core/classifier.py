@@ -61,18 +61,14 @@ class Classifier:
     def compiled(self) -> CompiledClassifier:
         syllables, syllable_slots = build_table(extend_all(0, self.syllable_keys), self.syllable_payloads)
         syllable_slots = np.append(0, syllable_slots)
-        syllable_weights = table_memory(len(syllables) * 2 * SYLLABLE_ROW, np.int16).reshape(
-            -1, 2, SYLLABLE_ROW
-        )
+        syllable_weights = table_memory(len(syllables) * 2 * SYLLABLE_ROW, np.int16).reshape(-1, 2, SYLLABLE_ROW)
         syllable_weights[syllable_slots, :, : len(SYLLABLE_TRAITS)] = self.syllable_weights
 
         phrases, phrase_slots = self.phrases.table(self.phrase_payloads)
         pair_slots = phrase_slots[: len(self.pair_weights)]
         pair_weights = table_memory(len(phrases) * PAIR_ROW, np.int16).reshape(-1, PAIR_ROW)
         # A row is eight bytes, and moves faster as one number.
-        pair_weights.view(np.int64)[pair_slots, 0] = np.ascontiguousarray(self.pair_weights).view(np.int64)[
-            :, 0
-        ]
+        pair_weights.view(np.int64)[pair_slots, 0] = np.ascontiguousarray(self.pair_weights).view(np.int64)[:, 0]
         return CompiledClassifier(
             syllables,
             phrases,
@@ -93,6 +89,4 @@ class Classifier:
             missing = [place for place, axis in enumerate(home) if axis not in axes]
             tables[home] = tables[home] + np.expand_dims(in_order, missing)
         narrow = {axes: table.clip(-(2**15), 2**15 - 1).astype(np.int16) for axes, table in tables.items()}
-        return np.concatenate(
-            [np.broadcast_to(table, shape_of(axes)).ravel() for axes, table in narrow.items()]
-        )
+        return np.concatenate([np.broadcast_to(table, shape_of(axes)).ravel() for axes, table in narrow.items()])

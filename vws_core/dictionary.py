@@ -1,8 +1,7 @@
-"""Word lists, and the files that people keep them in."""
+"""Word lists, folded for lookup."""
 
 import hashlib
 import os
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -17,31 +16,7 @@ from .kernel.folding import SYMBOL
 from .kernel.match import WORD
 from .kernel.state import MAX_WORD_SYLLABLES
 from .phrases import Phrases
-
-# A count follows a tab, comma or semicolon. After a space, a number is part of the word: `quận 1`.
-_COLUMNS = re.compile(r"\t|[,;](?=[ \"]*(?:[\d.,;\" ]*$|(?:count|freq\w*)\b))", re.IGNORECASE)
-_COMMENT = re.compile(r"^#|\s#(?:\s|$)")
-_ENDS_IN_COUNT = re.compile(r"(.*\S)\s+\d+")
-_STARTS_WITH_COUNT = re.compile(r"\d+\s+(.*)")
-_NEEDS_PARSING = '#\t,;"'
-
-
-def _parse_line(line: str) -> str:
-    cells = [cell.strip().strip('"').strip() for cell in _COLUMNS.split(_COMMENT.split(line, 1)[0])]
-    return next((cell for cell in cells if cell.strip("0123456789.,;")), "")
-
-
-def _parse(text: str) -> list[str]:
-    lines = list(map(str.strip, text.splitlines()))
-    if any(sign in text for sign in _NEEDS_PARSING):
-        special = re.compile(f"[{_NEEDS_PARSING}]").search
-        lines = [_parse_line(line) if special(line) else line for line in lines]
-    lines = list(filter(None, lines))
-    # When every line has a number at the same end, it is a column too, as `uniq -c` writes.
-    for column in (_ENDS_IN_COUNT, _STARTS_WITH_COUNT):
-        if "\t" not in text and all(map(column.fullmatch, lines)):
-            return [column.sub(r"\1", line, count=1) for line in lines]
-    return lines
+from .word_lists import format_words, parse_words
 
 
 def _encode(words: Iterable[str]) -> bytes:
@@ -92,24 +67,21 @@ class Dictionary:
     def from_bytes(cls, data: bytes, name: str = "", source: str = "") -> "Dictionary":
         """Reads a file's contents. Errors call it `source`, or failing that `name`."""
         source = source or name or "the dictionary"
-        dictionary = cls(_parse(decode(data, source)), source)
+        dictionary = cls(parse_words(decode(data, source), source), source)
         if not dictionary:
             raise VwsError(f"{source} holds no words")
         dictionary.name = name
         return dictionary
 
     def to_bytes(self) -> bytes:
-        """A file that reads back as the same words. Its tabs keep a last number from passing for a count."""
-        lines = (f'"{word}"\t' if re.search(r'[#,;"]|^\d|\d$', word) else word for word in self.words)
-        return "".join(f"{line}\n" for line in lines).encode()
+        """A file that reads back as the same words."""
+        return format_words(self.words).encode()
 
     @cached_property
     def words(self) -> list[str]:
         """In the order of `phrases`, with single spaces between syllables."""
         spans = zip(*(ends.tolist() for ends in self._spans), strict=True)
-        return [
-            " ".join(self._data[start:end].decode("utf-8", "surrogatepass").split()) for start, end in spans
-        ]
+        return [" ".join(self._data[start:end].decode("utf-8", "surrogatepass").split()) for start, end in spans]
 
     @cached_property
     def hashes(self) -> np.ndarray:

@@ -92,9 +92,7 @@ def _spell(syllables: list[str], cuts: list[int], start: int, end: int) -> str:
     return " ".join("_".join(syllables[a:b]) for a, b in pairwise(cut for cut in cuts if start <= cut <= end))
 
 
-def compare(
-    gold: Sequence[str], predicted: Sequence[str], dictionary: Dictionary | None = None
-) -> Evaluation:
+def compare(gold: Sequence[str], predicted: Sequence[str], dictionary: Dictionary | None = None) -> Evaluation:
     """Scores lines of underscore text. The other side may have spaced out punctuation, or moved tones."""
     if len(gold) != len(predicted):
         raise VwsError(f"the labelled text has {len(gold)} sentences, but the output has {len(predicted)}")
@@ -111,9 +109,7 @@ def compare(
         found = set(pairwise(cuts))
         correct = len(found.intersection(pairwise(gold_cuts)))
         result.scores += Scores(len(gold_cuts) - 1, correct, len(found) - correct)
-        long_words.update(
-            (" ".join(syllables[a:b]), (a, b) in found) for a, b in pairwise(gold_cuts) if b - a > 1
-        )
+        long_words.update((" ".join(syllables[a:b]), (a, b) in found) for a, b in pairwise(gold_cuts) if b - a > 1)
         if cuts != gold_cuts:
             right = found.intersection(pairwise(gold_cuts))
             for span in set(pairwise(sorted(set(cuts) & set(gold_cuts)))) - right:

@@ -45,9 +45,7 @@ def _describe_value(name: str, value: int) -> str:
     return f"{name}={_VALUE_NAMES[trait.column][value] if trait.bits > 2 and trait.column in _VALUE_NAMES else value}"
 
 
-def _features(
-    classifier: Classifier, tokens: Tokens, gap: int, traits: dict[str, int]
-) -> Iterator[tuple[str, int]]:
+def _features(classifier: Classifier, tokens: Tokens, gap: int, traits: dict[str, int]) -> Iterator[tuple[str, int]]:
     line = tokens.line_offsets.searchsorted(gap, "right")
     first, stop = tokens.line_offsets[line - 1 : line + 1]
 
@@ -97,7 +95,5 @@ def explain_gaps(segmenter: Segmenter, text: str) -> list[Gap]:
             if weight
         ]
         probability = float(1 / (1 + np.exp(-tokens.score[gap] / SCALE)))
-        result.append(
-            Gap(*decision, probability, tuple(sorted(features, key=lambda feature: -abs(feature[1]))))
-        )
+        result.append(Gap(*decision, probability, tuple(sorted(features, key=lambda feature: -abs(feature[1])))))
     return result

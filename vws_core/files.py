@@ -33,7 +33,7 @@ def naming(name: str | os.PathLike[str]) -> Iterator[None]:
 
 def open_binary(path: Path) -> IO[bytes]:
     """Decompresses by the file's ending."""
-    return COMPRESSIONS.get(path.suffix.lower(), open)(path, "rb")  # type: ignore[no-any-return]
+    return COMPRESSIONS.get(path.suffix.lower(), open)(path, "rb")
 
 
 def read_bytes(path: str | os.PathLike[str]) -> bytes:

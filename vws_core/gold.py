@@ -23,9 +23,7 @@ def read_gold(paths: Iterable[str | os.PathLike[str]]) -> list[str]:
 def parse_gold(data: bytes, name: str) -> list[str]:
     """The sentences in a file's contents, with single spaces. The contents show the format."""
     lines = [line.strip() for line in decode(data, name).splitlines()]
-    first_rows = list(
-        islice((line for line in lines if line and line[0] != "#"), _LINES_THAT_SHOW_THE_FORMAT)
-    )
+    first_rows = list(islice((line for line in lines if line and line[0] != "#"), _LINES_THAT_SHOW_THE_FORMAT))
     if _is_mostly(_CONLLU_ROW.match(row) for row in first_rows):
         lines = list(_from_conllu(lines, name))
     elif _is_mostly(len(row.split()) <= 4 and _IOB2_ROW.fullmatch(row) for row in first_rows):
@@ -71,6 +69,4 @@ def _from_iob2(lines: list[str], name: str) -> Iterator[str]:
         elif row := _IOB2_ROW.fullmatch(line):
             sentence += ["_" if row[2] == "I" and sentence else " ", row[1]]
         elif not line.startswith("#"):
-            raise VwsError(
-                f"{name}, line {number}: expected a syllable, then a tag that starts with B, I or O"
-            )
+            raise VwsError(f"{name}, line {number}: expected a syllable, then a tag that starts with B, I or O")

@@ -39,9 +39,7 @@ class Model:
     @staticmethod
     @cache
     def bundled() -> "Model":
-        return Model.from_bytes(
-            (resources.files(__package__) / "bundled.model").read_bytes(), "the bundled model"
-        )
+        return Model.from_bytes((resources.files(__package__) / "bundled.model").read_bytes(), "the bundled model")
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Model":
@@ -57,9 +55,7 @@ class Model:
                 classifiers = tuple(
                     _read_classifier(arrays, spelling) for spelling in _SPELLINGS[: header["spellings"]]
                 )
-                model = cls(
-                    classifiers, arrays["lexicon"].tobytes(), float(header["low_confidence"]), header["about"]
-                )
+                model = cls(classifiers, arrays["lexicon"].tobytes(), float(header["low_confidence"]), header["about"])
             model.install(Plan())  # Builds the tables, so that damage shows now.
         except VwsError:
             raise
@@ -102,9 +98,7 @@ class Model:
         return len(self.classifiers) > 1
 
     def install(self, plan: Plan) -> None:
-        plan.set(
-            adapts_to_spelling=self.adapts_to_spelling, low_confidence=round(self.low_confidence * SCALE)
-        )
+        plan.set(adapts_to_spelling=self.adapts_to_spelling, low_confidence=round(self.low_confidence * SCALE))
         for spelling in range(max(1, len(self.classifiers))):
             self.classifiers[spelling].compiled.install(plan, spelling)
 

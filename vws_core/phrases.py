@@ -19,9 +19,7 @@ class Phrases:
 
     @classmethod
     def concatenate(cls, parts: Sequence["Phrases"]) -> "Phrases":
-        return cls(
-            np.concatenate([part.keys for part in parts]), np.concatenate([part.lengths for part in parts])
-        )
+        return cls(np.concatenate([part.keys for part in parts]), np.concatenate([part.lengths for part in parts]))
 
     def __len__(self) -> int:
         return len(self.lengths)

@@ -69,9 +69,7 @@ class Segmenter:
         if user_words:
             self._plan.use(ACCENTED, user_words=user_words.literal_table)
         if not self.uses_classifier:
-            self._plan.use(
-                ACCENTED, dictionary=(self.model.lexicon if dictionary is None else dictionary).table
-            )
+            self._plan.use(ACCENTED, dictionary=(self.model.lexicon if dictionary is None else dictionary).table)
             return
         self.model.install(self._plan)
         if dictionary:

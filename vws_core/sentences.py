@@ -18,9 +18,7 @@ def _sentence_spans(words: list[str], gaps: list[str]) -> Iterator[tuple[int, in
     for index, word in enumerate(words):
         in_quotes ^= word == '"'
         if _STOP.fullmatch(word):
-            is_numbering = (
-                word == "." and index - first <= 2 and _NUMBERING.fullmatch(" ".join(words[first:index]))
-            )
+            is_numbering = word == "." and index - first <= 2 and _NUMBERING.fullmatch(" ".join(words[first:index]))
             stop_mark = "" if is_numbering else word
         elif word not in _CLOSERS:
             stop_mark = ""

@@ -10,9 +10,7 @@ from .options import build_segmenter, segmenter_options
 @click.command()
 @click.argument("text", nargs=-1, required=True)
 @segmenter_options
-@click.option(
-    "--features", default=3, type=click.IntRange(0), show_default=True, help="How many to show a gap."
-)
+@click.option("--features", default=3, type=click.IntRange(0), show_default=True, help="How many to show a gap.")
 def explain(text: tuple[str, ...], features: int, **choices: Any) -> None:
     """Show why each gap was joined or split.
 

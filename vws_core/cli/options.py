@@ -26,9 +26,7 @@ algorithm_option = click.option(
     show_default=True,
     help="hybrid is longest matching, logistic regression and post-processing. mm, rmm and lm use a dictionary alone.",
 )
-model_option = click.option(
-    "--model", type=INPUT_FILE, help="A model from `vws train`.  [default: the bundled one]"
-)
+model_option = click.option("--model", type=INPUT_FILE, help="A model from `vws train`.  [default: the bundled one]")
 dictionary_option = click.option(
     "--dictionary",
     type=INPUT_FILE,
@@ -42,9 +40,7 @@ def segmenter_options(command: F) -> F:
     return algorithm_option(dictionary_option(user_words_option(model_option(command))))
 
 
-def build_segmenter(
-    algorithm: str, dictionary: Path | None, user_words: Path | None, model: Any
-) -> "Segmenter":
+def build_segmenter(algorithm: str, dictionary: Path | None, user_words: Path | None, model: Any) -> "Segmenter":
     from ..dictionary import Dictionary
     from ..segmenter import Segmenter
 

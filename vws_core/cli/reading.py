@@ -47,6 +47,8 @@ class Source:
         try:
             for block in self._raw_blocks():
                 text = decoder.decode(block)
+                if done == 0 and 4 * text.count("\0") > len(text):
+                    raise UnicodeError  # UTF-16 can pass for UTF-8 full of NULs.
                 yield block if is_utf8 else text.encode()
                 done += len(block)
             decoder.decode(b"", final=True)

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
-from typing import IO, Any
+from typing import IO, Any, TypeAlias
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -24,7 +24,7 @@ class JsonBatch:
     records: list[dict[str, Any]]
 
 
-Batch = JsonBatch | pa.RecordBatch
+Batch: TypeAlias = JsonBatch | pa.RecordBatch
 Segmented = Iterable[tuple[Batch, pa.Array]]
 
 
@@ -44,13 +44,9 @@ def _json_batches(source: Source, column: str) -> Iterator[Batch]:
             try:
                 record = json.loads(line)
             except (ValueError, RecursionError) as error:
-                raise VwsError(
-                    f"{source.name}, line {number}: not one JSON object a line ({error})"
-                ) from error
+                raise VwsError(f"{source.name}, line {number}: not one JSON object a line ({error})") from error
             if not isinstance(record, dict) or not isinstance(record.get(column, 0), str | None):
-                raise VwsError(
-                    f"{source.name}, line {number}: no text in the field '{column}'. See --text-column"
-                )
+                raise VwsError(f"{source.name}, line {number}: no text in the field '{column}'. See --text-column")
             batch.lines.append(line)
             batch.records.append(record)
         if batch.records:
@@ -63,9 +59,7 @@ def _parquet_batches(source: Source, column: str) -> Iterator[Batch]:
     try:
         with naming(source.name), pq.ParquetFile(source.path) as file:
             if column not in (names := file.schema_arrow.names):
-                raise VwsError(
-                    f"{source.name} has no column '{column}', only {', '.join(names)}. See --text-column"
-                )
+                raise VwsError(f"{source.name} has no column '{column}', only {', '.join(names)}. See --text-column")
             if not file.metadata.num_rows:
                 yield pa.RecordBatch.from_pylist([], file.schema_arrow)
             for batch in file.iter_batches(_PARQUET_BATCH_ROWS):
@@ -99,9 +93,7 @@ def segment_batches(
 def _write_text(batches: Segmented, column: str, out: IO[bytes]) -> None:
     """A record stays one line."""
     for _, segmented in batches:
-        out.write(
-            "".join(" ".join((text or "").splitlines()) + "\n" for text in segmented.to_pylist()).encode()
-        )
+        out.write("".join(" ".join((text or "").splitlines()) + "\n" for text in segmented.to_pylist()).encode())
         out.flush()
 
 
@@ -128,9 +120,7 @@ def _write_parquet(batches: Segmented, column: str, out: IO[bytes]) -> None:
                 writer.write_table(table.cast(writer.schema))
             except (pa.ArrowException, ValueError, OverflowError) as error:
                 reason = str(error).splitlines()[0][:200]
-                raise VwsError(
-                    f"Parquet needs the same fields and types in every record: {reason}"
-                ) from error
+                raise VwsError(f"Parquet needs the same fields and types in every record: {reason}") from error
         if writer is None:
             pq.write_table(pa.table({column: pa.array([], pa.string())}), out)
 

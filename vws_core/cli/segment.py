@@ -73,23 +73,13 @@ def _in_parallel(work: Callable[[bytes], Any], blocks: Iterable[bytes], threads:
 
 
 @click.command()
-@click.argument(
-    "files", nargs=-1, type=click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
-)
-@click.option(
-    "-o", "--output", type=OUTPUT_FILE, help="Written whole or not at all.  [default: standard output]"
-)
-@click.option(
-    "--style", type=click.Choice(STYLES), default="inline", help="tokens also spaces out punctuation."
-)
+@click.argument("files", nargs=-1, type=click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path))
+@click.option("-o", "--output", type=OUTPUT_FILE, help="Written whole or not at all.  [default: standard output]")
+@click.option("--style", type=click.Choice(STYLES), default="inline", help="tokens also spaces out punctuation.")
 @segmenter_options
 @click.option("--encoding", default="utf-8", callback=_text_encoding, help="Of the input. Output is UTF-8.")
-@click.option(
-    "--format", "input_format", type=_FORMATS, help="Of the input.  [default: by its ending, or text]"
-)
-@click.option(
-    "--output-format", type=_FORMATS, help="[default: by the output's ending, or the input's format]"
-)
+@click.option("--format", "input_format", type=_FORMATS, help="Of the input.  [default: by its ending, or text]")
+@click.option("--output-format", type=_FORMATS, help="[default: by the output's ending, or the input's format]")
 @click.option("--text-column", default="text", show_default=True, help="The field to segment in records.")
 @click.option("--output-column", default="segmented", show_default=True, help="The field to add to records.")
 @click.option("--threads", default=1, show_default=True, help="-1 uses every core.")
@@ -134,9 +124,7 @@ def segment(
         if {*formats, output_format} == {"text"}:
             work, blocks = partial(segmenter.segment_bytes, style=style), _text_blocks(sources)
             # A pipe is answered at once, so it gets one thread.
-            for result in (
-                _in_parallel(work, blocks, threads) if threads > 1 and all(paths) else map(work, blocks)
-            ):
+            for result in _in_parallel(work, blocks, threads) if threads > 1 and all(paths) else map(work, blocks):
                 out.write(result)
                 out.flush()
             return

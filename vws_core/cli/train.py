@@ -18,9 +18,7 @@ _gold_argument = click.argument("gold", nargs=-1, required=True, type=INPUT_FILE
 
 
 def _training_options(command: F) -> F:
-    start = click.option(
-        "--from", "start", metavar="MODEL", help="Start from a model file, or from `bundled`."
-    )
+    start = click.option("--from", "start", metavar="MODEL", help="Start from a model file, or from `bundled`.")
     poster = click.option("--poster-features", is_flag=True, help="Use only Nguyen & Le's eight templates.")
     return start(poster(command))
 
@@ -77,9 +75,7 @@ def _summary(result: "Evaluation", errors: int) -> dict[str, Any]:
         "unknown_recall": result.unknown_found / result.unknown_words if result.unknown_words else None,
         "errors": [
             {"count": count, "expected": expected, "found": found}
-            for (expected, found), count in sorted(
-                result.errors.items(), key=lambda item: (-item[1], item[0])
-            )[:errors]
+            for (expected, found), count in sorted(result.errors.items(), key=lambda item: (-item[1], item[0]))[:errors]
         ],
     }
 
@@ -87,11 +83,7 @@ def _summary(result: "Evaluation", errors: int) -> dict[str, Any]:
 def _print(summary: dict[str, Any]) -> None:
     for label, name in (("P", "precision"), ("R", "recall"), ("F1", "f1"), ("ER", "error_rate")):
         click.echo(f"{label:<3}{100 * summary[name]:6.2f}")
-    click.echo(
-        "\n{words:,} labelled words; {correct:,} found correctly and {mistaken:,} by mistake.".format(
-            **summary
-        )
-    )
+    click.echo("\n{words:,} labelled words; {correct:,} found correctly and {mistaken:,} by mistake.".format(**summary))
     if summary["unknown_words"]:
         click.echo(
             f"Recall outside the dictionary: {100 * summary['unknown_recall']:.2f}, "
@@ -106,14 +98,10 @@ def _print(summary: dict[str, Any]) -> None:
 @click.command()
 @_gold_argument
 @segmenter_options
-@click.option(
-    "--predicted", type=INPUT_FILE, multiple=True, help="Score another tool's output for the same text."
-)
+@click.option("--predicted", type=INPUT_FILE, multiple=True, help="Score another tool's output for the same text.")
 @click.option("--folds", type=click.IntRange(2), help="Cross-validate: train on all folds but one, in turn.")
 @_training_options
-@click.option(
-    "--errors", default=10, type=click.IntRange(0), show_default=True, help="How many errors to list."
-)
+@click.option("--errors", default=10, type=click.IntRange(0), show_default=True, help="How many errors to list.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, with the measures from 0 to 1.")
 def evaluate(
     gold: tuple[Path, ...],
@@ -136,16 +124,15 @@ def evaluate(
     from ..gold import read_gold
 
     if folds and (predicted or choices["model"]):
-        raise click.UsageError(
-            "--folds trains its own models, so it goes with neither --predicted nor --model"
-        )
+        raise click.UsageError("--folds trains its own models, so it goes with neither --predicted nor --model")
     if not folds and (start or poster_features):
         raise click.UsageError("--from and --poster-features say how to train, so they need --folds")
     sentences = read_gold(gold)
     if folds:
         fit, result = _trainer(start, poster_features), evaluation.Evaluation()
         for training, held_out in evaluation.folds_of(sentences, folds):
-            segmenter = build_segmenter(**choices | {"model": fit(training)})
+            choices["model"] = fit(training)
+            segmenter = build_segmenter(**choices)
             result += evaluation.evaluate(segmenter, held_out, segmenter.known_words)
     else:
         segmenter = build_segmenter(**choices)

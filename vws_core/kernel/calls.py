@@ -100,17 +100,19 @@ class Output:
     row_offsets: np.ndarray
 
 
+def room_for(form: int, size: int) -> tuple[int, int]:
+    """The most bytes and integers that the kernel may write for so many bytes of input."""
+    return size * _BYTES_PER_BYTE[form] + CHUNK_BYTES, size * _MARKS_PER_BYTE.get(form, 0) + 1
+
+
 def run(plan: Plan, form: int, rows: Rows) -> Output:
     offsets = np.ascontiguousarray(rows.offsets, np.int64)
     if offsets[0] < 0 or offsets[-1] > len(rows.data) or (offsets[1:] < offsets[:-1]).any():
         raise ValueError("the rows' offsets do not fit their bytes")
-    # Pages that are never written cost nothing.
-    out = np.empty(rows.size * _BYTES_PER_BYTE[form] + CHUNK_BYTES, np.uint8)
-    marks = np.empty(rows.size * _MARKS_PER_BYTE.get(form, 0) + 1, np.int64)
+    size, count = room_for(form, rows.size)
+    out, marks = np.empty(size, np.uint8), np.empty(count, np.int64)  # Pages never written cost nothing.
     row_offsets = np.zeros(len(offsets), np.int64)
-    written = segment_rows.run(
-        _thread.work, plan.address, form, rows.data, offsets, out, marks, row_offsets[1:]
-    )
+    written = segment_rows.run(_thread.work, plan.address, form, rows.data, offsets, out, marks, row_offsets[1:])
     if form <= emit.LINES:
         return Output(out[:written], marks[:0], row_offsets)
     size = marks[written - 1] if form == emit.WORDS and written else 0

@@ -5,7 +5,7 @@ import unicodedata
 import numpy as np
 
 from .compiling import inlined, stage
-from .intrinsics import Buffer, choose, constant
+from .intrinsics import Buffer, as_int, choose, constant
 
 # END stands for the end of the text. A BREAK ends a line; a tab is one, so that no word spans two columns.
 END, BREAK, SPACE, CONTROL, INVISIBLE, SIGN, EMOJI, MARK, DIGIT, UNCASED, LOWERCASE, UPPERCASE = range(12)
@@ -96,13 +96,13 @@ def foreign_marks_of(character: int) -> int:
 
 @inlined
 def _look_up(code: int) -> int:
-    entry = np.int64(_descriptions()[np.uint64(code)])
-    return int(entry & ((1 << _BASE_BITS) - 1) | entry >> _BASE_BITS << _CLASS_SHIFT)
+    entry = as_int(_descriptions()[np.uint64(code)])
+    return entry & ((1 << _BASE_BITS) - 1) | entry >> _BASE_BITS << _CLASS_SHIFT
 
 
 @stage
 def _decode_multibyte(text: Buffer, position: int, end: int) -> tuple[int, int]:
-    lead = np.int64(text[position])
+    lead = as_int(text[position])
     length = 2 + (lead >= 0xE0) + (lead >= 0xF0)
     valid = 0xC2 <= lead <= 0xF4 and position + length <= end
     code = lead & (0x7F >> length)
@@ -126,10 +126,10 @@ def decode(text: Buffer, position: int, end: int) -> tuple[int, int]:
     if position >= end:
         return END, position
     if text[position] < 0x80:
-        return _look_up(np.int64(text[position])), position + 1
+        return _look_up(as_int(text[position])), position + 1
     if position + 3 <= end:
         # Vietnamese letters take two or three bytes, and which is hard to guess, so neither costs a branch.
-        lead, second, third = np.int64(text[position]), text[position + 1] ^ 0x80, text[position + 2] ^ 0x80
+        lead, second, third = as_int(text[position]), text[position + 1] ^ 0x80, text[position + 2] ^ 0x80
         is_short = lead < 0xE0
         code = choose(is_short, (lead & 0x1F) << 6 | second, (lead & 0x0F) << 12 | second << 6 | third)
         is_valid = choose(is_short, second, second | third) < 0x40

@@ -104,9 +104,7 @@ def _cache_folders() -> Iterator[Path]:
 def _read_cached(name: str) -> Any:
     for folder in _cache_folders():
         with suppress(OSError, EOFError, pickle.UnpicklingError):
-            return CompileResult._rebuild(
-                cpu_target.target_context, *pickle.loads((folder / name).read_bytes())
-            )
+            return CompileResult._rebuild(cpu_target.target_context, *pickle.loads((folder / name).read_bytes()))
     return None
 
 

@@ -22,9 +22,7 @@ def _copy_short(out: Buffer, size: int, text: Buffer, start: int, end: int, read
 
 
 @stage
-def _emit_uneven_gaps(
-    work: Buffer, stop: int, text: Buffer, start: int, end: int, out: Buffer, size: int
-) -> int:
+def _emit_uneven_gaps(work: Buffer, stop: int, text: Buffer, start: int, end: int, out: Buffer, size: int) -> int:
     """The whitespace of a joined gap becomes one underscore. Its zero-width characters stay."""
     for gap in range(FIRST, stop - 1):
         position, underscored = work.end[gap], False
@@ -78,9 +76,7 @@ def emit_words(
     starts, ends, joined = unchecked(work.start), unchecked(work.end), unchecked(work.joined)
     for index in range(FIRST, stop):
         ends_word = joined[index] == 0
-        size = _copy_short(
-            out, size, text, starts[index], choose(ends_word, ends[index], starts[index + 1]), readable
-        )
+        size = _copy_short(out, size, text, starts[index], choose(ends_word, ends[index], starts[index + 1]), readable)
         if form == LINES:
             out[size] = _NEWLINE
             size += ends_word

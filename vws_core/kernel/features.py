@@ -37,10 +37,7 @@ TEMPLATE_TRAITS = {
     # How strongly the two syllables of a word attract each other, which settles overlaps.
     **{f"bond{i}": Trait("pair", i, 2, first_bit=BOND_SHIFT) for i in range(-1, 2)},
     # The strongest longer word that spans the gap, ends at it, or starts at it.
-    **{
-        name: Trait("longer", 0, 3, bit)
-        for name, bit in (("inside", INSIDE), ("after", AFTER), ("before", BEFORE))
-    },
+    **{name: Trait("longer", 0, 3, bit) for name, bit in (("inside", INSIDE), ("after", AFTER), ("before", BEFORE))},
     **{f"vietnamese{i}": Trait("kind", i, 1, first_bit=3) for i in (0, 1)},
     "family0": Trait("syllable", 0, 1, first_bit=4),
     "repeated": Trait("echo", 0, 1),
@@ -79,12 +76,8 @@ def _field(builder: Any, work: Any, column: str, index: Any) -> Any:
 
 
 def _read(builder: Any, work: Any, trait: Trait, gap: Any) -> Any:
-    values = builder.load(
-        _field(builder, work, trait.column, builder.add(gap, gap.type(trait.token))), align=1
-    )
-    return builder.and_(
-        builder.lshr(builder.zext(values, _VECTOR), _all(trait.first_bit)), _all((1 << trait.bits) - 1)
-    )
+    values = builder.load(_field(builder, work, trait.column, builder.add(gap, gap.type(trait.token))), align=1)
+    return builder.and_(builder.lshr(builder.zext(values, _VECTOR), _all(trait.first_bit)), _all((1 << trait.bits) - 1))
 
 
 def _writer(compute: Any) -> Any:
@@ -92,13 +85,9 @@ def _writer(compute: Any) -> Any:
 
     def typed(typing_context: Any, work: Any, gap: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-            values = {
-                name: _read(builder, arguments[0], trait, arguments[1]) for name, trait in TRAITS.items()
-            }
+            values = {name: _read(builder, arguments[0], trait, arguments[1]) for name, trait in TRAITS.items()}
             for row, vector in enumerate(compute(builder, values)):
-                builder.store(
-                    vector, _field(builder, arguments[0], "lanes", arguments[1].type(row * LANES)), align=1
-                )
+                builder.store(vector, _field(builder, arguments[0], "lanes", arguments[1].type(row * LANES)), align=1)
 
         return types.void(work, types.int64), generate
 

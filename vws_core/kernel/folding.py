@@ -11,7 +11,7 @@ import numpy as np
 
 from . import characters as ch
 from .compiling import inlined, stage
-from .intrinsics import Buffer, choose, constant
+from .intrinsics import Buffer, as_int, choose, constant
 from .tables import build_table, extend, extend_all, find, mix
 
 # The poster's five types. SYMBOL is the part of OTHER that never joins a word: punctuation, URLs, emoji.
@@ -64,7 +64,7 @@ _BEFORE_EITHER_I_OR_Y = sum(1 << pack(letter) for letter in "hklmstv")
 @inlined
 def bare(key: int) -> int:
     """The key of the same token without diacritics."""
-    return choose(key < 0, key, key & _LETTERS)  # type: ignore[no-any-return]
+    return choose(key < 0, key, key & _LETTERS)
 
 
 def bare_keys(keys: np.ndarray) -> np.ndarray:
@@ -116,7 +116,7 @@ def fold_from(text: Buffer, position: int, end: int, least_class: int) -> tuple[
         packable &= (foreign == 0) & (tone * ch.tone_of(character) == 0) & (count > 0)
         modifiers |= ch.modifier_of(character) << 2 * (count - 1 & 7)
         tone = (tone + ch.tone_of(character)) & 0xFF
-        hashed = np.int64(np.uint64(hashed) + np.uint64((ch.modifier_of(character) + 4 * foreign) << 24))
+        hashed = as_int(np.uint64(hashed) + np.uint64((ch.modifier_of(character) + 4 * foreign) << 24))
 
     if capitals + lowercase == 0:
         kind = NUMBER if digits and not uncased else OTHER
@@ -136,4 +136,4 @@ def fold_from(text: Buffer, position: int, end: int, least_class: int) -> tuple[
 @inlined
 def fold(text: Buffer, start: int, end: int) -> tuple[int, int]:
     """The key and kind of the token between two positions."""
-    return fold_from(text, start, end, np.int64(ch.END + 1))[:2]  # type: ignore[arg-type]
+    return fold_from(text, start, end, as_int(ch.END + 1))[:2]

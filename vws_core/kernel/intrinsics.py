@@ -17,6 +17,8 @@ _I8, _I32, _I64 = (ir.IntType(bits) for bits in (8, 32, 64))
 
 # NumPy arrays, Numba records and raw pointers all index alike inside the kernel.
 Buffer = Any
+# A cast to the kernel's one integer type, from a byte, an unsigned hash or a constant.
+as_int: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 
 
 def address_as(target: Any) -> Callable[[int], Buffer]:
@@ -26,7 +28,7 @@ def address_as(target: Any) -> Callable[[int], Buffer]:
 
         return signature_of(target, types.int64), generate
 
-    return intrinsic(typed)  # type: ignore[no-any-return]
+    return intrinsic(typed)
 
 
 int16_at = address_as(types.CPointer(types.int16))
@@ -74,15 +76,13 @@ def _range_matcher(element: Any, lanes: int) -> Callable[[Buffer, int, int, int]
                 first_lane = builder.insert_element(vector(None), builder.trunc(value, element), _I32(0))
                 return builder.shuffle_vector(first_lane, first_lane, ir.VectorType(_I32, lanes)(None))
 
-            excess = builder.sub(
-                _load(context, builder, buffer, arguments, vector), in_every_lane(arguments[2])
-            )
+            excess = builder.sub(_load(context, builder, buffer, arguments, vector), in_every_lane(arguments[2]))
             matches = builder.icmp_unsigned("<=", excess, in_every_lane(arguments[3]))
             return builder.zext(builder.bitcast(matches, ir.IntType(lanes)), _I64)
 
         return types.int64(buffer, types.int64, types.int64, types.int64), generate
 
-    return intrinsic(typed)  # type: ignore[no-any-return]
+    return intrinsic(typed)
 
 
 match_64_bytes = _range_matcher(_I8, 64)
@@ -133,23 +133,19 @@ def clear(typing_context: Any, array: Any, start: Any, count: Any) -> Any:
 
 def _bit_counter(count: Callable[[Any, Any], Any]) -> Callable[[int], int]:
     def typed(typing_context: Any, value: Any) -> Any:
-        return types.int64(types.int64), lambda context, builder, signature, arguments: count(
-            builder, arguments[0]
-        )
+        return types.int64(types.int64), lambda context, builder, signature, arguments: count(builder, arguments[0])
 
-    return intrinsic(typed)  # type: ignore[no-any-return]
+    return intrinsic(typed)
 
 
-bit_length = _bit_counter(
-    lambda builder, value: builder.sub(_I64(64), builder.ctlz(value, cgutils.false_bit))
-)
+bit_length = _bit_counter(lambda builder, value: builder.sub(_I64(64), builder.ctlz(value, cgutils.false_bit)))
 trailing_zeros = _bit_counter(lambda builder, value: builder.cttz(value, cgutils.false_bit))
 bit_count = _bit_counter(lambda builder, value: builder.ctpop(value))
 
 
 @inlined
 def without_lowest_bit(bits: int) -> int:
-    return bits & np.int64(np.uint64(bits) - np.uint64(1))  # type: ignore[return-value]
+    return bits & as_int(np.uint64(bits) - np.uint64(1))
 
 
 @inlined
@@ -170,4 +166,4 @@ def constant(build: Callable[[], np.ndarray]) -> Callable[[], Buffer]:
         return array(), generate
 
     cached_build = cache(build)
-    return intrinsic(typed)  # type: ignore[no-any-return]
+    return intrinsic(typed)

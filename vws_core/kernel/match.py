@@ -94,7 +94,7 @@ def match_phrases(work: Buffer, phrases: Buffer, stop: int) -> int:
 @inlined
 def word_lengths_from(work: Buffer, first: int) -> int:
     """Bit n says that a word of n + 1 tokens starts here."""
-    return unchecked(work.words_from)[first] | 2 * (unchecked(work.pair)[first] & WORD != 0)  # type: ignore[no-any-return]
+    return unchecked(work.words_from)[first] | 2 * (unchecked(work.pair)[first] & WORD != 0)
 
 
 @inlined

@@ -6,12 +6,12 @@ from . import emit
 from .compiling import entry_point, stage
 from .features import TRAITS, write_traits
 from .folding import SYMBOL
-from .intrinsics import Buffer, copy_bytes, int64_at, unchecked
+from .intrinsics import Buffer, as_int, copy_bytes, int64_at, unchecked
 from .match import fix_long_words, fix_user_words, match_backward, match_forward, match_phrases, mix_keys
-from .repair import adopt_dictionary_words, verify_low_confidence, verify_three_syllables
+from .repair import adopt_dictionary_words, keep_english_apart, verify_low_confidence, verify_three_syllables
 from .scan import scan_line
 from .score import look_up_syllables, score_gaps
-from .spelling import assign_types, find_bare_gaps
+from .spelling import assign_types, find_bare_gaps, find_english
 from .state import (
     ACCENTED,
     BACKWARD,
@@ -38,7 +38,7 @@ _INTEGERS = types.int64[::1]
 
 
 @stage
-def _classify(work: Buffer, plan: Buffer, spelling: int, stop: int) -> None:
+def _classify(work: Buffer, plan: Buffer, spelling: int, stop: int, has_english: bool) -> None:
     candidates = match_phrases(work, int64_at(plan.phrases[spelling]), stop)
     score_gaps(work, plan, spelling, stop)
     if plan.steps & LONG_WORDS:
@@ -46,6 +46,8 @@ def _classify(work: Buffer, plan: Buffer, spelling: int, stop: int) -> None:
     if plan.steps & POST:
         verify_low_confidence(work, plan.low_confidence, stop)
         verify_three_syllables(work, stop)
+    if has_english:
+        keep_english_apart(work, stop)
     if plan.dictionary[spelling]:
         adopt_dictionary_words(work, int64_at(plan.dictionary[spelling]), stop)
 
@@ -54,6 +56,7 @@ def _classify(work: Buffer, plan: Buffer, spelling: int, stop: int) -> None:
 def _classify_each_spelling(work: Buffer, plan: Buffer, stop: int) -> bool:
     """Gaps in text without diacritics are decided by the BARE weights, others by the ACCENTED ones."""
     assign_types(work, stop, plan.adapts_to_spelling != 0)
+    has_english = plan.adapts_to_spelling != 0 and find_english(work, stop)
     bare_gaps = 0
     for spelling in range(2):
         if spelling == BARE:
@@ -63,7 +66,7 @@ def _classify_each_spelling(work: Buffer, plan: Buffer, stop: int) -> bool:
             bare_gaps = find_bare_gaps(work, stop)
         is_mixed = 0 < bare_gaps < stop - FIRST
         if spelling == BARE or is_mixed or not bare_gaps:
-            _classify(work, plan, spelling, stop)
+            _classify(work, plan, spelling, stop, has_english)
         if not bare_gaps:
             return False
         for gap in range(FIRST, stop if is_mixed else FIRST):
@@ -80,8 +83,8 @@ def _classify_each_spelling(work: Buffer, plan: Buffer, stop: int) -> bool:
 def _decide_gaps(work: Buffer, plan: Buffer, stop: int) -> bool:
     """Fills `joined`, and says whether any of the line lacks its diacritics."""
     kinds, joined, scores = unchecked(work.kind), unchecked(work.joined), unchecked(work.score)
-    spelling, has_bare = ACCENTED * stop, False
-    mix_keys(work, stop, spelling)
+    has_bare = False
+    mix_keys(work, stop, as_int(ACCENTED))
     if plan.steps & CLASSIFY:
         has_bare = _classify_each_spelling(work, plan, stop)
     else:
@@ -97,7 +100,7 @@ def _decide_gaps(work: Buffer, plan: Buffer, stop: int) -> bool:
         joined[gap] &= (kinds[gap] != SYMBOL) & (kinds[gap + 1] != SYMBOL)
     if plan.user_words[ACCENTED]:
         if has_bare:
-            mix_keys(work, stop, spelling)
+            mix_keys(work, stop, as_int(ACCENTED))
         fix_user_words(work, int64_at(plan.user_words[ACCENTED]), stop)
     return has_bare
 
@@ -149,9 +152,7 @@ def segment_rows(
                     copy_bytes(out, size - trailing_space, text, break_start, following - break_start)
                     size, trailing_space = size - trailing_space + following - break_start, False
             elif form == emit.SPANS:
-                characters, count = emit.emit_spans(
-                    work, stop, text, position, following, characters, marks, count
-                )
+                characters, count = emit.emit_spans(work, stop, text, position, following, characters, marks, count)
             elif form == emit.ANALYSIS:
                 count = emit.emit_analysis(work, stop, has_bare, marks, count)
             else:

@@ -1,4 +1,4 @@
-"""Rules that follow the classifier: the poster's two, and the weighing of a user's dictionary."""
+"""Rules that follow the classifier: the poster's two, one for English, and the weighing of a user's dictionary."""
 
 from .compiling import inlined, stage
 from .folding import ALLUPPER, CASELESS, UPPER
@@ -13,7 +13,8 @@ from .intrinsics import (
 )
 from .match import CLASS_MASK, WORD, fix_word, match_phrases, word_lengths_from
 from .score import SCALE
-from .state import BY_CLASSIFIER, BY_DICTIONARY, BY_LOW_CONFIDENCE, BY_THREE_SYLLABLES, FIRST
+from .spelling import IN_ENGLISH
+from .state import BY_CLASSIFIER, BY_DICTIONARY, BY_ENGLISH, BY_LOW_CONFIDENCE, BY_THREE_SYLLABLES, FIRST
 
 # Syllable classes from here up are those that often stand in names.
 FIRST_NAME_CLASS = 6
@@ -36,17 +37,13 @@ def verify_low_confidence(work: Buffer, low_confidence: int, stop: int) -> None:
 @inlined
 def _is_name(work: Buffer, first: int) -> bool:
     if work.type[first] == CASELESS:
-        return work.syllable[first] & CLASS_MASK >= FIRST_NAME_CLASS  # type: ignore[no-any-return]
-    return UPPER <= work.type[first] <= ALLUPPER and UPPER <= work.type[first + 1] <= ALLUPPER  # type: ignore[no-any-return]
+        return work.syllable[first] & CLASS_MASK >= FIRST_NAME_CLASS
+    return UPPER <= work.type[first] <= ALLUPPER and UPPER <= work.type[first + 1] <= ALLUPPER
 
 
 @inlined
 def _verify_word(work: Buffer, first: int) -> None:
-    if (
-        work.words_from[first] & _THREE_SYLLABLE_WORD
-        or work.stage[first] != BY_CLASSIFIER
-        or _is_name(work, first)
-    ):
+    if work.words_from[first] & _THREE_SYLLABLE_WORD or work.stage[first] != BY_CLASSIFIER or _is_name(work, first):
         return
     left, right = work.pair[first] & WORD != 0, work.pair[first + 1] & WORD != 0
     work.joined[first] = left and (not right or work.score[first] >= work.score[first + 1])
@@ -63,6 +60,15 @@ def verify_three_syllables(work: Buffer, stop: int) -> None:
         while firsts:
             _verify_word(work, block + trailing_zeros(firsts))
             firsts = without_lowest_bit(firsts)
+
+
+@stage
+def keep_english_apart(work: Buffer, stop: int) -> None:
+    """In English, only capitals join: they are names."""
+    for gap in range(FIRST, stop - 1):
+        is_name = work.type[gap] == UPPER and UPPER <= work.type[gap + 1] <= ALLUPPER
+        if work.joined[gap] and work.english[gap] == work.english[gap + 1] == IN_ENGLISH and not is_name:
+            work.joined[gap], work.stage[gap] = False, BY_ENGLISH
 
 
 @inlined
@@ -85,9 +91,7 @@ def adopt_dictionary_words(work: Buffer, dictionary: Buffer, stop: int) -> None:
     joined, pairs, settled = unchecked(work.joined), unchecked(work.pair), unchecked(work.settled)
     # The dictionary has no news of a pair that is joined already, or that the model has seen as a word.
     for gap in range(FIRST, stop - 1):
-        settled[gap] = (
-            (joined[gap] != 0) | (pairs[gap] & WORD != 0) | (pairs[gap] & CLASS_MASK >= FIRST_WORD_CLASS)
-        )
+        settled[gap] = (joined[gap] != 0) | (pairs[gap] & WORD != 0) | (pairs[gap] & CLASS_MASK >= FIRST_WORD_CLASS)
     match_phrases(work, dictionary, stop)
     free = FIRST
     for first in range(FIRST, stop - 1):

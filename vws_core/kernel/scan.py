@@ -4,9 +4,10 @@ import numpy as np
 
 from . import characters as ch
 from .compiling import inlined, stage
-from .folding import SYMBOL, TYPE_MASK, UPPER, fold
+from .folding import SYMBOL, fold
 from .intrinsics import (
     Buffer,
+    as_int,
     bit_count,
     constant,
     eight_bytes,
@@ -23,7 +24,7 @@ from .tokens import read_token
 
 # The fast path loads up to this many bytes past those that it uses.
 LOOKAHEAD = 64 + CHUNK_BYTES
-_SPACE, _DOT, _COMMA = b" .,"
+_SPACE, _DOT, _COMMA, _A, _Z = b" .,AZ"
 # Set in the byte that a remembered chunk never fills, so that no chunk matches an unused entry.
 _IN_USE = 1 << 56
 _LOW_MULTIPLIER, _HIGH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)
@@ -32,18 +33,13 @@ _LOW_MULTIPLIER, _HIGH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC
 @constant
 def _masks() -> np.ndarray:
     """For each length, two integers that keep so many bytes."""
-    return (
-        (255 * (np.arange(CHUNK_BYTES) < np.arange(CHUNK_BYTES)[:, None]))
-        .astype(np.uint8)
-        .view(np.int64)
-        .ravel()
-    )
+    return (255 * (np.arange(CHUNK_BYTES) < np.arange(CHUNK_BYTES)[:, None])).astype(np.uint8).view(np.int64).ravel()
 
 
 @inlined
 def _entry_of(low: int, high: int) -> int:
     hashed = np.uint64(low) * _LOW_MULTIPLIER + np.uint64(high) * _HIGH_MULTIPLIER
-    return 4 * (np.int64(hashed >> np.uint64(47)) & REMEMBERED_TOKENS - 1)  # type: ignore[return-value]
+    return 4 * (as_int(hashed >> np.uint64(47)) & REMEMBERED_TOKENS - 1)
 
 
 @inlined
@@ -82,14 +78,14 @@ def _look_up(plan: Buffer, key: int) -> int:
         return 0
     syllables = int64_at(plan.syllables[ACCENTED])
     slot = find(syllables, extend(0, mix(key)))
-    return slot << 32 | (syllables[slot] & PAYLOAD) << 8  # type: ignore[no-any-return]
+    return slot << 32 | (syllables[slot] & PAYLOAD) << 8
 
 
 @stage
 def _free_final_stop(work: Buffer, plan: Buffer, text: Buffer, stop: int) -> int:
     """At the end of a line `C.` is a letter and a full stop, not an initial."""
     start, end = work.start[stop - 1], work.end[stop - 1]
-    if stop == FIRST or end - start != 2 or work.kind[stop - 1] & TYPE_MASK != UPPER or text[end - 1] != _DOT:
+    if stop == FIRST or end - start != 2 or not _A <= text[start] <= _Z or text[end - 1] != _DOT:
         return stop
     work.end[stop - 1] = work.start[stop] = end - 1
     work.end[stop] = end
@@ -102,9 +98,7 @@ def _free_final_stop(work: Buffer, plan: Buffer, text: Buffer, stop: int) -> int
 
 
 @stage
-def scan_line(
-    work: Buffer, plan: Buffer, text: Buffer, position: int, end: int, readable: int
-) -> tuple[int, int, int]:
+def scan_line(work: Buffer, plan: Buffer, text: Buffer, position: int, end: int, readable: int) -> tuple[int, int, int]:
     """Scans up to a break, `end` or a full window. Gives the index after the last token, and the break's span.
 
     Most tokens are recalled by the raw bytes of their chunk, with no decoding. Bytes up to `readable` may be

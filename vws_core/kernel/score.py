@@ -48,9 +48,7 @@ def _add_templates(work: Buffer, trait_weights: Buffer, stop: int) -> None:
     lanes, scores = unchecked(work.lanes), unchecked(work.score)
     for gap in range(FIRST, stop):
         difference = keys[gap] ^ keys[gap + 1]
-        echoes[gap] = (
-            (difference == 0) | (difference & FIRST_LETTER == 0) << 1 | (types[gap] == CASELESS) << 2
-        )
+        echoes[gap] = (difference == 0) | (difference & FIRST_LETTER == 0) << 1 | (types[gap] == CASELESS) << 2
     for first in range(FIRST, stop - 1, LANES):
         write_table_indexes(work, first)
         for lane in range(min(LANES, stop - 1 - first)):

@@ -1,4 +1,4 @@
-"""Notices where capitals say nothing about names, and where diacritics were left out."""
+"""Notices where capitals say nothing about names, where diacritics were left out, and English."""
 
 from .compiling import inlined, stage
 from .folding import ALLUPPER, CASELESS, EDGE, LOWER, NUMBER, SYMBOL, TYPE_MASK, UPPER, VIETNAMESE, bare
@@ -8,21 +8,34 @@ from .state import FIRST
 # A syllable's payload: its class, whether it is a family name, and how strongly its plain spelling suggests
 # lost diacritics. That is the natural log of how much commoner it becomes when a corpus is stripped.
 FAMILY_NAME, EVIDENCE_SHIFT, MAX_EVIDENCE = 16, 5, 7
-_EVIDENCE_AMONG_ACCENTS, _EVIDENCE_ALONE = 10, 2
-# Among accents, a line is searched only if two neighbours have this much between them. Few do.
-_EVIDENCE_TO_SEARCH = 7
-_TITLE_RUN = 7
+# Evidence of 1 marks an English word instead. From 4 up a spelling is rare in accented text.
+ENGLISH_EVIDENCE, _SOME, _STRONG, _ENOUGH, _PROOF = 1, 2, 4, 7, 10
+_TITLE_RUN, _ENGLISH_RUN = 7, 4
+IN_ENGLISH = 2
+# Diacritics are often dropped here and there, so evidence this many tokens from a run counts for it.
+_NEARBY = 5
 
 
 @inlined
-def _may_hold_title(types: Buffer, stop: int) -> bool:
+def _may_hold_run(column: Buffer, value: int, length: int, stop: int) -> bool:
     found = 0
-    for block in range(FIRST, stop, 64 - _TITLE_RUN):
-        run_starts = capitals = first_bits(match_64_bytes(types, block, UPPER, 0), min(63, stop - block))
-        for distance in range(1, _TITLE_RUN):
-            run_starts &= capitals >> distance
+    for block in range(FIRST, stop, 64 - length):
+        run_starts = members = first_bits(match_64_bytes(column, block, value, 0), min(63, stop - block))
+        for distance in range(1, length):
+            run_starts &= members >> distance
         found |= run_starts
     return found != 0
+
+
+@stage
+def _replace_long_runs(column: Buffer, value: int, length: int, stop: int, replacement: int) -> None:
+    run_start = FIRST
+    for index in range(FIRST, stop + 1):
+        if index == stop or column[index] != value:
+            if index - run_start >= length:
+                for member in range(run_start, index):
+                    column[member] = replacement
+            run_start = index + 1
 
 
 @stage
@@ -40,14 +53,20 @@ def assign_types(work: Buffer, stop: int, adapts: bool) -> None:
     if not (seen & 1 << LOWER and seen & (1 << UPPER | 1 << ALLUPPER)):
         for index in range(FIRST, stop):
             types[index] = choose(types[index] < NUMBER, CASELESS, types[index])
-    elif _may_hold_title(types, stop):
-        run_start = FIRST
-        for index in range(FIRST, stop + 1):
-            if types[index] != UPPER:
-                if index - run_start >= _TITLE_RUN:
-                    for member in range(run_start, index):
-                        types[member] = CASELESS
-                run_start = index + 1
+    elif _may_hold_run(types, UPPER, _TITLE_RUN, stop):
+        _replace_long_runs(types, UPPER, _TITLE_RUN, stop, CASELESS)
+
+
+@stage
+def find_english(work: Buffer, stop: int) -> bool:
+    """Marks runs of four words that are foreign, or English as well as Vietnamese. Says if there are any."""
+    kinds, payloads, english = unchecked(work.kind), unchecked(work.syllable), unchecked(work.english)
+    for index in range(FIRST, stop):
+        english[index] = (kinds[index] < NUMBER) | (payloads[index] >> EVIDENCE_SHIFT == ENGLISH_EVIDENCE)
+    if not _may_hold_run(english, 1, _ENGLISH_RUN, stop):
+        return False
+    _replace_long_runs(english, 1, _ENGLISH_RUN, stop, IN_ENGLISH)
+    return True
 
 
 @inlined
@@ -60,34 +79,37 @@ def _continues_run(key: int, kind: int) -> bool:
 def _evidence(payload: int) -> int:
     """A spelling that never stands in accented text is proof alone."""
     evidence = payload >> EVIDENCE_SHIFT
-    return choose(evidence == MAX_EVIDENCE, _EVIDENCE_AMONG_ACCENTS, evidence)  # type: ignore[no-any-return]
+    return choose(evidence == MAX_EVIDENCE, _PROOF, evidence)
 
 
 @stage
 def find_bare_gaps(work: Buffer, stop: int) -> int:
     """Counts the gaps that touch a run of syllables stripped of diacritics. If any do, `is_bare` marks them."""
     keys, kinds, payloads = unchecked(work.key), unchecked(work.kind), unchecked(work.syllable)
-    payloads[stop] = 0
-    strongest = diacritics = 0
+    strong = strongest = diacritics = 0
     for index in range(FIRST, stop):
-        strongest = max(
-            strongest, (payloads[index] >> EVIDENCE_SHIFT) + (payloads[index + 1] >> EVIDENCE_SHIFT)
-        )
-        diacritics |= keys[index] ^ bare(keys[index])
-    if diacritics and strongest < _EVIDENCE_TO_SEARCH:
+        evidence = _evidence(payloads[index])
+        strong += choose(evidence >= _STRONG, evidence, 0)
+        strongest = max(strongest, evidence)
+        diacritics |= choose(kinds[index] & VIETNAMESE != 0, keys[index] ^ bare(keys[index]), 0)
+    if (strong < _ENOUGH - 1) if diacritics else (strongest < _SOME):
         return 0
 
-    needed = _EVIDENCE_AMONG_ACCENTS if diacritics else _EVIDENCE_ALONE
     is_bare = unchecked(work.is_bare)
-    run_start, evidence, count = FIRST, 0, 0
+    for index in range(FIRST, stop):
+        is_bare[index] = diacritics == 0
+    if not diacritics:
+        return stop - FIRST
+
+    run_start, count = FIRST, 0
     for index in range(FIRST, stop + 1):
-        is_bare[index] = False
         if index < stop and _continues_run(keys[index], kinds[index]):
-            evidence += _evidence(payloads[index])
             continue
-        if evidence >= needed:
-            for gap in range(max(run_start - 1, FIRST), index):
-                is_bare[gap] = True
-            count += index - max(run_start - 1, FIRST)
-        run_start, evidence = index + 1, 0
+        evidence = 0
+        for near in range(max(run_start - _NEARBY, FIRST), min(index + _NEARBY, stop) if index > run_start else 0):
+            evidence += _evidence(payloads[near])
+        for gap in range(max(run_start - 1, FIRST), index if evidence >= _ENOUGH else 0):
+            is_bare[gap] = True
+            count += 1
+        run_start = index + 1
     return count

@@ -33,12 +33,12 @@ STAGE_NAMES = (
     "longest matching",
     "post: low confidence",
     "post: three syllables",
+    "English",
     "dictionary",
     "user words",
 )
-BY_CLASSIFIER, BY_TOKEN_RULES, BY_MATCHING, BY_LOW_CONFIDENCE, BY_THREE_SYLLABLES, BY_DICTIONARY, BY_USER = (
-    range(7)
-)
+BY_CLASSIFIER, BY_TOKEN_RULES, BY_MATCHING, BY_LOW_CONFIDENCE, BY_THREE_SYLLABLES = range(5)
+BY_ENGLISH, BY_DICTIONARY, BY_USER = range(5, 8)
 
 # Tables are given by address, for ACCENTED and for BARE; 0 means none.
 PLAN = np.dtype(
@@ -74,7 +74,17 @@ WORKSPACE = np.dtype(
         ),
         *(
             (name, np.uint8, _PLACES)
-            for name in ("kind", "type", "syllable", "pair", "echo", "is_bare", "sure_length", "settled")
+            for name in (
+                "kind",
+                "type",
+                "syllable",
+                "pair",
+                "echo",
+                "is_bare",
+                "sure_length",
+                "settled",
+                "english",
+            )
         ),
         ("longer", np.uint16, _PLACES),
         *((name, np.uint8, _PLACES) for name in ("joined", "stage", "saved_joined", "saved_stage")),

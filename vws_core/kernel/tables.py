@@ -7,7 +7,7 @@ comparison of four neighbours. Slot 0 holds the number of buckets and doubles as
 import numpy as np
 
 from .compiling import inlined
-from .intrinsics import Buffer, choose, match_4_integers, trailing_zeros
+from .intrinsics import Buffer, as_int, choose, match_4_integers, trailing_zeros
 from .memory import table_memory
 
 PAYLOAD = 0xFF
@@ -20,19 +20,19 @@ _SECOND_MULTIPLIER = np.uint64(0xD6E8FEB86659FD93)
 def mix(value: int) -> int:
     """Spreads the bits of a value. Like `extend`, it also runs on NumPy arrays, through `py_func`."""
     product = np.uint64(value) * _MULTIPLIER
-    return np.int64(product ^ (product >> np.uint64(32)))  # type: ignore[return-value]
+    return as_int(product ^ (product >> np.uint64(32)))
 
 
 @inlined
 def extend(prefix: int, mixed_key: int) -> int:
     """The hash of a word, from the hash of all but its last syllable (0 for none) and `mix` of the last's key."""
     product = (np.uint64(prefix >> 8) + np.uint64(mixed_key)) * _SECOND_MULTIPLIER
-    return np.int64(product >> np.uint64(9)) << 8  # type: ignore[return-value]
+    return as_int(product >> np.uint64(9)) << 8
 
 
 @inlined
 def bucket_count(table: Buffer) -> int:
-    return table[0] >> 8  # type: ignore[no-any-return]
+    return table[0] >> 8
 
 
 @inlined
@@ -46,7 +46,7 @@ def find_from(table: Buffer, hashed: int, slot: int) -> int:
     while table[slot + 3] < hashed:
         slot += 4
     matches = match_4_integers(table, slot, hashed, PAYLOAD)
-    return choose(matches != 0, slot + trailing_zeros(matches), 0)  # type: ignore[no-any-return]
+    return choose(matches != 0, slot + trailing_zeros(matches), 0)
 
 
 @inlined
@@ -55,7 +55,7 @@ def find(table: Buffer, hashed: int) -> int:
 
 
 def extend_all(prefixes: np.ndarray | int, keys: np.ndarray) -> np.ndarray:
-    return extend.py_func(prefixes, mix.py_func(keys))  # type: ignore[attr-defined, no-any-return]
+    return extend.py_func(prefixes, mix.py_func(keys))  # type: ignore[attr-defined]
 
 
 def build_table(hashes: np.ndarray, payloads: np.ndarray | int) -> tuple[np.ndarray, np.ndarray]:

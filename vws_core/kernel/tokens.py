@@ -17,6 +17,7 @@ from .folding import (
     TYPE_MASK,
     UPPER,
     VIETNAMESE,
+    bare,
     fold,
     fold_from,
     is_among,
@@ -24,7 +25,7 @@ from .folding import (
     pack,
     tone_in,
 )
-from .intrinsics import Buffer, constant
+from .intrinsics import Buffer, as_int, constant
 
 _DOT, _COMMA, _COLON, _SLASH, _HYPHEN, _PLUS, _AT, _HASH, _PERCENT, _UNDERSCORE = b".,:/-+@#%_"
 _APOSTROPHE, _AMPERSAND, _DEGREE, _EQUALS, _LESS, _SEMICOLON, _CARET, _THREE = b"'&\xb0=<;^3"
@@ -61,8 +62,8 @@ def _abbreviations() -> np.ndarray:
 
 @constant
 def _domains() -> np.ndarray:
-    """The top-level domains and file endings that could be mistaken for a syllable."""
-    return key_set(["com", "net", "doc", "bin", "bat", "py"])
+    """Common top-level domains and file endings."""
+    return key_set("com net org vn bat bin doc docx xls xlsx ppt pptx pdf txt csv jpg png zip py".split())
 
 
 @inlined
@@ -148,13 +149,13 @@ def _dot_joins(left: int, left_kind: int, right: int, right_kind: int) -> bool:
     """Tells `TP.HCM`, `Q.1`, `v.v` and `example.com` from a missing space after a full stop."""
     left_type, right_type = left_kind & TYPE_MASK, right_kind & TYPE_MASK
     if is_among(_domains(), right) and right_type == LOWER:
-        return left < 0 or left >> 40 == 0
+        return bare(left) == left or not right_kind & VIETNAMESE
     if _is_syllable(right, right_kind):
         return False
     if _is_abbreviation(left, left_kind) or _is_letter(left):
         return right_type != UPPER or _is_abbreviation(right, right_kind)
     if _is_syllable(left, left_kind):
-        return left >> 40 == 0 and right_type == LOWER
+        return bare(left) == left and right_type == LOWER
     return right_type != UPPER and (left_type != NUMBER or right_type == LOWER)
 
 
@@ -163,16 +164,14 @@ def _hyphen_joins(left: int, left_kind: int, right: int, right_kind: int) -> boo
     """Tells loanwords such as `Lê-nin` and `ki-lô` from two words, as in `kinh tế-xã hội`."""
     if not (_is_syllable(left, left_kind) and _is_syllable(right, right_kind)):
         return not (right_kind & VIETNAMESE and left_kind == NUMBER and tone_in(right) > 0)
-    if right_kind & TYPE_MASK != LOWER:
+    if right_kind & TYPE_MASK == UPPER:
         return False
     # Loanwords take the level tone or the acute.
     return left_kind & TYPE_MASK == UPPER or (tone_in(left) <= 1 and tone_in(right) <= 1)
 
 
 @stage
-def _connects(
-    text: Buffer, sign: int, left_start: int, left_end: int, right_start: int, right_end: int
-) -> bool:
+def _connects(text: Buffer, sign: int, left_start: int, left_end: int, right_start: int, right_end: int) -> bool:
     """Whether a sign between two runs, not both digits at the join, makes one token of them."""
     if sign == _COMMA or sign == _COLON:
         return False
@@ -184,11 +183,9 @@ def _connects(
         return _hyphen_joins(left, left_kind, right, right_kind)
     if sign == _APOSTROPHE or sign == _DEGREE:
         return True
-    left_is_word = _is_syllable(left, left_kind) and not (
-        left_kind & TYPE_MASK == ALLUPPER and left >> 40 == 0
-    )
+    left_is_word = _is_syllable(left, left_kind) and not (left_kind & TYPE_MASK == ALLUPPER and bare(left) == left)
     right_is_word = _is_syllable(right, right_kind) and not (
-        right_kind & TYPE_MASK == ALLUPPER and right >> 40 == 0
+        right_kind & TYPE_MASK == ALLUPPER and bare(right) == right
     )
     return not (left_is_word or right_is_word) or (sign == _AMPERSAND and left_kind & TYPE_MASK == ALLUPPER)
 
@@ -215,9 +212,7 @@ def _word_end(text: Buffer, start: int, end: int) -> tuple[int, bool]:
             return _url_end(text, position, end), True
         if sign == _PERCENT or sign == _HASH or (sign == _PLUS and base_of(ahead) == _PLUS):
             # Suffixes: 37%, C#, C++.
-            if (class_of(last) == ch.DIGIT) != (sign == _PERCENT) or (
-                sign != _PERCENT and position - start > 1
-            ):
+            if (class_of(last) == ch.DIGIT) != (sign == _PERCENT) or (sign != _PERCENT and position - start > 1):
                 break
             position = beyond if sign == _PLUS else following
             character, following = visible(text, position, end)
@@ -229,10 +224,7 @@ def _word_end(text: Buffer, start: int, end: int) -> tuple[int, bool]:
         right_end, right_last, underscored = _run_end(text, following, end)
         between_digits = class_of(last) == ch.DIGIT and class_of(ahead) == ch.DIGIT
         # Once a token has hyphens, as `ki-lô-mét` does, it keeps the rest of them.
-        if not (
-            between_digits
-            or (sign == _HYPHEN and run_start > start and class_of(last) > ch.DIGIT and not dots)
-        ):
+        if not (between_digits or (sign == _HYPHEN and run_start > start and class_of(last) > ch.DIGIT and not dots)):
             if sign == _DOT and position - start == 3 and fold(text, start, position)[0] == _WWW:
                 return _url_end(text, position, end), True
             if not _connects(text, sign, run_start, position, following, right_end):
@@ -247,12 +239,8 @@ def _word_end(text: Buffer, start: int, end: int) -> tuple[int, bool]:
         ahead = visible(text, following, end)[0]
         key, kind = fold(text, run_start, position)
         is_whole = run_start == start or dots > 0
-        if (
-            is_whole
-            and base_of(ahead) != _DOT
-            and (_is_abbreviation(key, kind) or (dots and _is_letter(key)))
-        ):
-            return following, is_symbol or _is_wordlike(ahead)
+        if is_whole and base_of(ahead) != _DOT and (_is_abbreviation(key, kind) or (dots and _is_letter(key))):
+            return following, True
     return position, is_symbol
 
 
@@ -319,7 +307,7 @@ def read_token(text: Buffer, start: int, end: int) -> tuple[int, int, int]:
     first, position = ch.decode(text, start, end)
     if class_of(first) >= ch.DIGIT:
         # Most tokens are one run of letters, and need only this one reading.
-        key, kind, run_end = fold_from(text, start, end, np.int64(ch.MARK))  # type: ignore[arg-type]
+        key, kind, run_end = fold_from(text, start, end, as_int(ch.MARK))
         if _ends_plainly(text, run_end, end, key, kind):
             return run_end, key, kind
     is_symbol = True

@@ -32,9 +32,7 @@ class Corpus:
         tokens = scan(Rows.of_one(unlabelled(labelled).encode()))
         joined = np.frombuffer(labelled.encode(), np.uint8)[tokens.end] == ord("_")
         spans = np.stack([tokens.start, tokens.end], axis=1)
-        corpus = cls(
-            tokens.key.copy(), tokens.kind, joined, tokens.records["starts_line"].copy(), spans, tokens.data
-        )
+        corpus = cls(tokens.key.copy(), tokens.kind, joined, tokens.records["starts_line"].copy(), spans, tokens.data)
         return replace(corpus, joined=joined & corpus.is_gap)
 
     def __len__(self) -> int:
@@ -52,7 +50,7 @@ class Corpus:
     def is_gap(self) -> np.ndarray:
         """Where the classifier decides: inside a line, and beside no symbol."""
         is_syllable = self.types != SYMBOL
-        return self.has_next & is_syllable & np.roll(is_syllable, -1)  # type: ignore[no-any-return]
+        return self.has_next & is_syllable & np.roll(is_syllable, -1)
 
     @cached_property
     def lines(self) -> np.ndarray:
@@ -69,7 +67,7 @@ class Corpus:
     def select(self, chosen_lines: np.ndarray) -> "Corpus":
         kept = np.repeat(chosen_lines, np.diff(self.lines))
         columns = (self.keys, self.kinds, self.joined, self.starts_line, self.spans)
-        return Corpus(*(column[kept] for column in columns), self.text)  # type: ignore[arg-type, call-arg]
+        return Corpus(*(column[kept] for column in columns), self.text)  # type: ignore[call-arg]
 
     def without_diacritics(self) -> "Corpus":
         return replace(self, keys=bare_keys(self.keys))
@@ -87,9 +85,7 @@ class Corpus:
             yield length, hashes, is_whole
 
     def phrases_at(self, starts: np.ndarray, length: int) -> Phrases:
-        return Phrases(
-            self.keys[starts[:, None] + np.arange(length)].ravel(), np.full(len(starts), length, np.uint8)
-        )
+        return Phrases(self.keys[starts[:, None] + np.arange(length)].ravel(), np.full(len(starts), length, np.uint8))
 
     def spelling(self, start: int, length: int) -> str:
         return self.text[self.spans[start, 0] : self.spans[start + length - 1, 1]].decode()

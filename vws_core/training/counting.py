@@ -27,7 +27,7 @@ PHRASE_COUNTS = ("total", "as_word", "joined", "as_name")
 
 def places_in(known: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     """The index in `known` of each wanted value, or -1."""
-    return pc.index_in(pa.array(wanted), pa.array(known)).fill_null(-1).to_numpy()  # type: ignore[no-any-return]
+    return pc.index_in(pa.array(wanted), pa.array(known)).fill_null(-1).to_numpy()
 
 
 def _first_of_frequent(hashes: np.ndarray, where: np.ndarray, minimum: int) -> np.ndarray:
@@ -35,7 +35,7 @@ def _first_of_frequent(hashes: np.ndarray, where: np.ndarray, minimum: int) -> n
     positions = np.flatnonzero(where)
     table = pa.table({"hash": hashes[positions], "position": positions})
     groups = table.group_by("hash", use_threads=False).aggregate([("position", "min"), ("position", "count")])
-    return groups["position_min"].to_numpy()[groups["position_count"].to_numpy() >= minimum]  # type: ignore[no-any-return]
+    return groups["position_min"].to_numpy()[groups["position_count"].to_numpy() >= minimum]
 
 
 @dataclass(frozen=True)

@@ -42,21 +42,15 @@ class Examples:
     importance: np.ndarray
 
     def select(self, chosen: np.ndarray) -> "Examples":
-        return Examples(
-            self.traits[chosen], self.scores[chosen], self.joined[chosen], self.importance[chosen]
-        )
+        return Examples(self.traits[chosen], self.scores[chosen], self.joined[chosen], self.importance[chosen])
 
     @classmethod
     def concatenate(cls, parts: Sequence["Examples"]) -> "Examples":
-        return cls(
-            *(np.concatenate([getattr(part, name) for part in parts]) for name in cls.__dataclass_fields__)
-        )
+        return cls(*(np.concatenate([getattr(part, name) for part in parts]) for name in cls.__dataclass_fields__))
 
 
 def read_gaps(classifier: Classifier, lesson: Lesson, gaps: np.ndarray, adapts: bool) -> Iterator[Examples]:
-    known = replace(
-        classifier, syllable_payloads=lesson.syllable_payloads, phrase_payloads=lesson.phrase_payloads
-    )
+    known = replace(classifier, syllable_payloads=lesson.syllable_payloads, phrase_payloads=lesson.phrase_payloads)
     compiled = replace(known, pair_weights=known.pair_weights * lesson.knows_pair[:, None]).compiled
     plan = Plan(adapts_to_spelling=adapts)
     compiled.install(plan, ACCENTED)
@@ -111,9 +105,7 @@ class FeatureSpace:
             self._fill(columns[first : first + (1 << 14)], traits[first : first + (1 << 14)])
         fires = columns >= 0
         indexes, row_starts = columns[fires], np.append(0, np.cumsum(fires.sum(axis=1))).astype(np.int32)
-        return sparse.csr_matrix(
-            (self._scales[indexes], indexes, row_starts), (len(traits), self._starts[-1])
-        )
+        return sparse.csr_matrix((self._scales[indexes], indexes, row_starts), (len(traits), self._starts[-1]))
 
     def _fill(self, columns: np.ndarray, traits: np.ndarray) -> None:
         columns[:, :_SYLLABLES] = traits[:, :_SYLLABLES] * _SYLLABLES + np.arange(_SYLLABLES)
@@ -122,9 +114,7 @@ class FeatureSpace:
         columns[:, _SYLLABLES : _SYLLABLES + _PAIRS] = np.where(pairs > 0, pair_columns, -1)
         for place, template in enumerate(self._templates):
             features = template.features[tuple(traits[:, _COLUMN[axis]] for axis in template.axes)]
-            columns[:, _SYLLABLES + _PAIRS + place] = np.where(
-                features >= 0, self._starts[2 + place] + features, -1
-            )
+            columns[:, _SYLLABLES + _PAIRS + place] = np.where(features >= 0, self._starts[2 + place] + features, -1)
 
     def with_weights(self, coefficients: np.ndarray, keep: float = 0.0) -> Classifier:
         """The classifier with these weights added to `keep` times its own."""
@@ -136,9 +126,7 @@ class FeatureSpace:
             templates[template.axes] = templates.get(template.axes, 0) + added
         return replace(
             old,
-            syllable_weights=quantise(
-                keep * old.syllable_weights + syllables.reshape(old.syllable_weights.shape)
-            ),
+            syllable_weights=quantise(keep * old.syllable_weights + syllables.reshape(old.syllable_weights.shape)),
             pair_weights=quantise(keep * old.pair_weights + pairs.reshape(old.pair_weights.shape)),
             template_weights={axes: quantise(weights) for axes, weights in templates.items()},
         )
@@ -156,4 +144,4 @@ def solve(
 ) -> np.ndarray:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # The passes are limited on purpose.
-        return model.fit(matrix, joined, importance).coef_[0]  # type: ignore[no-any-return]
+        return model.fit(matrix, joined, importance).coef_[0]

@@ -37,7 +37,7 @@ def _in_five_types(template: Template) -> Template:
 
 
 def _not_lower(first: np.ndarray, *_: np.ndarray) -> np.ndarray:
-    return first != LOWER  # type: ignore[no-any-return]
+    return first != LOWER
 
 
 POSTER = tuple(
@@ -48,16 +48,10 @@ POSTER = tuple(
             *(_template(f"t{i}") for i in range(-2, 3)),  # 3
             *(_template(f"t{i} t{i + 1}", _not_lower) for i in range(-2, 2)),  # 4
             *(_template(f"t{i} t{i + 1} t{i + 2}", _not_lower) for i in range(-2, 1)),  # 5
-            _template(
-                "t0 t1 repeated", lambda t0, t1, same: (t0 == LOWER) & (t1 == LOWER) & (same == 1)
-            ),  # 6
-            _template(
-                "t0 t1 family0", lambda t0, t1, family: (t0 == UPPER) & (t1 == UPPER) & (family == 1)
-            ),  # 7
+            _template("t0 t1 repeated", lambda t0, t1, same: (t0 == LOWER) & (t1 == LOWER) & (same == 1)),  # 6
+            _template("t0 t1 family0", lambda t0, t1, family: (t0 == UPPER) & (t1 == UPPER) & (family == 1)),  # 7
             # 8, with its mirror image, as in the authors' own program.
-            _template(
-                "t0 t1 vietnamese0 vietnamese1", lambda t0, t1, a, b: (t0 == UPPER) & (t1 == UPPER) & (a != b)
-            ),
+            _template("t0 t1 vietnamese0 vietnamese1", lambda t0, t1, a, b: (t0 == UPPER) & (t1 == UPPER) & (a != b)),
         ),
     )
 )

@@ -10,7 +10,7 @@ import numpy as np
 from ..classifier import Classifier
 from ..errors import VwsError
 from ..kernel.features import PAIR_TRAITS, SYLLABLE_TRAITS
-from ..kernel.folding import VIETNAMESE, bare_keys
+from ..kernel.folding import LOWER, VIETNAMESE, bare_keys
 from ..kernel.match import CLASS_MASK, WORD
 from ..model import Model
 from ..phrases import Phrases
@@ -18,8 +18,9 @@ from .corpus import Corpus
 from .counting import Counts, Vocabulary
 from .fitting import Examples, FeatureScales, FeatureSpace, Lesson, read_gaps, regression, solve
 from .lexicon import (
-    ALWAYS_CAPITAL,
     COMMON_NAME,
+    MOSTLY_CAPITAL,
+    english_words,
     family_names,
     phrase_payloads,
     poster_payloads,
@@ -64,15 +65,14 @@ def in_both_cases(classifier: Classifier, lesson: Lesson) -> Iterator[Lesson]:
     yield lesson
     corpus = lesson.corpus.lower_cased()
     is_foreign = corpus.kinds & VIETNAMESE == 0
-    gaps = np.flatnonzero(corpus.joined & is_foreign & np.roll(is_foreign, -1))
+    gaps = np.flatnonzero(corpus.joined & (is_foreign | np.roll(is_foreign, -1)))
     pairs = corpus.phrases_at(gaps, 2)
-    name_syllables = classifier.syllable_keys[lesson.syllable_payloads & CLASS_MASK >= ALWAYS_CAPITAL]
+    name_syllables = classifier.syllable_keys[lesson.syllable_payloads & CLASS_MASK >= MOSTLY_CAPITAL]
     names = classifier.phrases.hashes()[lesson.phrase_payloads & CLASS_MASK == COMMON_NAME]
+    is_loanword = (lesson.corpus.types == LOWER) | (np.roll(lesson.corpus.types, -1) == LOWER)
     joined = corpus.joined.copy()
-    joined[gaps] = np.isin(pairs.hashes(), names) & np.isin(pairs.keys, name_syllables).reshape(-1, 2).all(
-        axis=1
-    )
-    yield replace(lesson, corpus=replace(corpus, joined=joined))
+    joined[gaps] = np.isin(pairs.hashes(), names) & np.isin(pairs.keys, name_syllables).reshape(-1, 2).all(axis=1)
+    yield replace(lesson, corpus=replace(corpus, joined=joined | (corpus.joined & is_loanword)))
 
 
 def hard_examples(classifier: Classifier, lessons: Sequence[Lesson], adapts: bool) -> Examples:
@@ -92,9 +92,7 @@ def hard_examples(classifier: Classifier, lessons: Sequence[Lesson], adapts: boo
 
 def _fit(space: FeatureSpace, examples: Examples, strength: float, passes: int) -> Classifier:
     matrix = space.matrix(examples.traits)
-    return space.with_weights(
-        solve(regression(strength, passes), matrix, examples.joined, examples.importance)
-    )
+    return space.with_weights(solve(regression(strength, passes), matrix, examples.joined, examples.importance))
 
 
 def _fit_lessons(
@@ -105,7 +103,8 @@ def _fit_lessons(
     share = _GAPS_IN_FULL / sum(int(lesson.corpus.is_gap.sum()) for lesson in lessons)
     progress(f"{label}: reading gaps")
     if share < 1:
-        random, sample = np.random.default_rng(0), []
+        random = np.random.default_rng(0)
+        sample: list[Examples] = []
         for lesson in lessons:
             gaps = np.flatnonzero(lesson.corpus.is_gap & (random.random(len(lesson.corpus)) < share))
             sample += read_gaps(classifier, lesson, gaps, not is_poster)
@@ -117,7 +116,7 @@ def _fit_lessons(
 
 def _with_plain_spellings(syllables: np.ndarray) -> np.ndarray:
     """Spellings that the corpus never has are the best evidence of lost diacritics, so they need entries too."""
-    known = np.union1d(syllables, family_names())
+    known = np.union1d(syllables, np.append(family_names(), english_words()))
     return np.union1d(known, bare_keys(known))
 
 
@@ -164,23 +163,17 @@ def _train_poster(corpus: Corpus, progress: Progress) -> tuple[Classifier, list[
     syllables, phrases = np.union1d(vocabulary.syllables, family_names()), vocabulary.phrases
     counts = Counts.of(corpus, syllables, phrases)
     payloads = syllable_payloads(syllables, counts, False), poster_payloads(phrases.lengths, counts)
-    blank = replace(
-        blank_classifier(syllables, phrases), syllable_payloads=payloads[0], phrase_payloads=payloads[1]
-    )
+    blank = replace(blank_classifier(syllables, phrases), syllable_payloads=payloads[0], phrase_payloads=payloads[1])
     lesson = Lesson(corpus, *payloads, np.ones(len(blank.pair_weights), bool))
     classifier = _fit_lessons(blank, [lesson], True, progress, "the poster's features")
     return classifier, spell(corpus, vocabulary, payloads[1] & WORD != 0)
 
 
 def spell(corpus: Corpus, vocabulary: Vocabulary, chosen: np.ndarray) -> list[str]:
-    return list(
-        map(corpus.spelling, vocabulary.examples[chosen], vocabulary.phrases.lengths[chosen].tolist())
-    )
+    return list(map(corpus.spelling, vocabulary.examples[chosen], vocabulary.phrases.lengths[chosen].tolist()))
 
 
-def train(
-    sentences: Sequence[str], poster_features: bool = False, progress: Progress = lambda step: None
-) -> Model:
+def train(sentences: Sequence[str], poster_features: bool = False, progress: Progress = lambda step: None) -> Model:
     """Trains on lines of underscore text. `poster_features` leaves out everything that Nguyen & Le do not have."""
     progress("scanning")
     corpus = read_corpus(sentences)

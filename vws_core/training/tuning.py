@@ -51,7 +51,7 @@ def _with_labelled_words(classifier: Classifier, counts: Counts) -> np.ndarray:
     was_word, is_long = payloads & WORD != 0, classifier.phrases.lengths > 2
     is_word = as_word + 0.5 * was_word > total - joined + 0.5 * ~was_word
     is_sure = is_word & is_long & (as_word == total) & ((payloads & SURE != 0) | (as_word > 2 * as_name))
-    return (payloads & ~(WORD | SURE * is_long) | WORD * is_word | SURE * is_sure).astype(np.uint8)  # type: ignore[no-any-return]
+    return (payloads & ~(WORD | SURE * is_long) | WORD * is_word | SURE * is_sure).astype(np.uint8)
 
 
 def _tune(base: Classifier, corpus: Corpus, vocabulary: Vocabulary) -> Classifier:

@@ -1,0 +1,45 @@
+import json
+
+import pytest
+
+from tests.texts import LABELLED, RAW, generated
+
+
+@pytest.fixture(autouse=True)
+def gold(folder):
+    (folder / "gold.txt").write_text("\n".join(generated(0, 200, " ".join(LABELLED).split(), 20, " ")))
+
+
+@pytest.mark.parametrize("options", [[], ["--poster-features"], ["--from", "bundled"]])
+def test_a_trained_model_can_be_used(vws, options):
+    assert "fitting" in vws("train", "gold.txt", "-o", "my.model", *options).stderr
+    assert vws("segment", "--model", "my.model", stdin=RAW[0]).stdout == LABELLED[0]
+
+
+def test_training_never_overwrites_its_text(vws):
+    assert "would overwrite" in vws("train", "gold.txt", "-o", "gold.txt", fails=True).stderr
+
+
+def test_another_tools_output_is_scored_and_its_errors_listed(vws, folder):
+    (folder / "gold.txt").write_text("Học_sinh ăn bún_quậy .\n")
+    (folder / "theirs.txt").write_text("Học_sinh ăn bún quậy .\n")
+    report = vws("evaluate", "gold.txt", "--predicted", "theirs.txt").stdout
+    assert report.split()[:8] == ["P", "60.00", "R", "75.00", "F1", "66.67", "ER", "50.00"]
+    assert "outside the dictionary: 0.00, on 1 words" in report
+    assert "bún_quậy  ->  bún quậy" in report
+
+
+def test_cross_validation_scores_every_distinct_sentence_once(vws, folder):
+    result = json.loads(vws("evaluate", "gold.txt", "gold.txt", "--folds", "3", "--poster-features", "--json").stdout)
+    assert result["words"] == sum(len(line.split()) for line in set((folder / "gold.txt").read_text().splitlines()))
+    assert result["f1"] > 0.95
+
+
+def test_explain_shows_probability_stage_and_features(vws):
+    lines = vws("explain", "Sinh viên học.", "--features", "1").stdout.splitlines()
+    assert lines[0] == "Sinh_viên học."
+    pair, probability, stage = lines[3].split()
+    assert (pair, stage) == ("Sinh_viên", "classifier")
+    assert float(probability) > 0.9
+    assert "=" in lines[4]
+    assert lines[-1].endswith("token rules")

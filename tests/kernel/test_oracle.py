@@ -1,0 +1,70 @@
+from itertools import pairwise
+
+import pytest
+
+from scripts.corpora import SPELLINGS, ud_vtb
+from tests import oracle
+from tests.texts import CASES, LABELLED, RAW, generated
+from vws_core import Dictionary, Model, Segmenter
+from vws_core.gold import unlabelled
+from vws_core.training.trainer import train
+
+STEPS = {"lr": (False, False), "lm+lr": (True, False), "lr+post": (False, True), "hybrid": (True, True)}
+
+
+def lines_of(segmenter, texts):
+    tokens = segmenter.analyze(texts)
+    columns = tokens.key.tolist(), tokens.kind.tolist(), tokens.joined.tolist()
+    return [[column[start:stop] for column in columns] for start, stop in pairwise(tokens.line_offsets)]
+
+
+def assert_equals_oracle(model, texts):
+    slow = oracle.Hybrid(model)
+    for algorithm, steps in STEPS.items():
+        for keys, kinds, joined in lines_of(Segmenter(algorithm, model=model), texts):
+            assert joined == slow.joined(keys, kinds, *steps), algorithm
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "slow"),
+    [
+        ("mm", oracle.maximum_matching),
+        ("lm", oracle.maximum_matching),
+        ("rmm", oracle.reverse_maximum_matching),
+    ],
+)
+@pytest.mark.parametrize("seed", range(5))
+def test_matching_equals_the_oracle_where_words_overlap_densely(algorithm, slow, seed):
+    syllables = ["an", "bà", "cá", "dê"]
+    dictionary = Dictionary(generated(seed, 25, syllables, 7, " "))
+    words = set(oracle.entries(dictionary.phrases))
+    for keys, _, joined in lines_of(Segmenter(algorithm, dictionary), generated(seed, 40, syllables, 200, " ")):
+        assert joined == slow(keys, words)
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "slow"), [("mm", oracle.maximum_matching), ("rmm", oracle.reverse_maximum_matching)]
+)
+def test_matching_equals_the_oracle_on_real_text(data_dir, algorithm, slow):
+    dictionary = Dictionary.load(data_dir / "dictionaries/viet74k.txt")
+    words = set(oracle.entries(dictionary.phrases.select(dictionary.can_match)))
+    for keys, _, joined in lines_of(Segmenter(algorithm, dictionary), map(unlabelled, ud_vtb("dev")[:60])):
+        assert joined == slow(keys, words)
+
+
+def test_the_hybrid_equals_the_oracle_on_generated_text():
+    words = " ".join([*RAW, *(case["text"] for case in CASES)]).split()
+    long_words = [word for word in Model.bundled().lexicon if word.count(" ") > 1][::200]
+    texts = [case["text"] for case in CASES] + generated(0, 25, words + long_words, 150, " ")
+    assert_equals_oracle(Model.bundled(), texts + [SPELLINGS["half without"](text) for text in texts[-10:]])
+
+
+def test_the_hybrid_equals_the_oracle_on_real_text_in_every_spelling(data_dir):
+    lines = list(map(unlabelled, ud_vtb("dev")))
+    texts = [respell(line) for n, respell in enumerate(SPELLINGS.values()) for line in lines[n::30]]
+    assert_equals_oracle(Model.bundled(), texts)
+
+
+def test_the_posters_system_equals_the_oracle():
+    model = train(LABELLED, poster_features=True)
+    assert_equals_oracle(model, generated(1, 60, [*" ".join(RAW).split(), "hợp tác xã"], 80, " "))

@@ -1,0 +1,179 @@
+"""The papers' algorithms and the model's features, written slowly and plainly, to check the kernel against.
+
+It takes tokens from the scanner, as (key, kind) pairs of one line, and shares no other logic with the kernel.
+"""
+
+from itertools import groupby
+
+from vws_core.kernel.folding import ALLUPPER, CASELESS, EDGE, LOWER, NUMBER, OTHER, SYMBOL, UPPER, VIETNAMESE
+
+WORD, SURE, NEVER = 16, 64, float("-inf")
+
+
+def entries(phrases):
+    keys = phrases.keys.tolist()
+    return [
+        tuple(keys[start : start + n])
+        for start, n in zip(phrases.starts.tolist(), phrases.lengths.tolist(), strict=True)
+    ]
+
+
+def maximum_matching(keys, words):
+    """For each token, whether it joins the next."""
+    joined, longest = [], max(map(len, words), default=1)
+    while len(joined) < len(keys):
+        rest = keys[len(joined) : len(joined) + longest]
+        length = max((n for n in range(2, len(rest) + 1) if tuple(rest[:n]) in words), default=1)
+        joined += [True] * (length - 1) + [False]
+    return joined
+
+
+def reverse_maximum_matching(keys, words):
+    backwards = maximum_matching(keys[::-1], {word[::-1] for word in words})
+    return [*backwards[-2::-1], False]
+
+
+def strip(key):
+    return key if key < 0 else key % 2**40
+
+
+def types_of(kinds, adapts):
+    types = [kind % 8 for kind in kinds]
+    if not adapts:
+        return types
+    if LOWER not in types or not {UPPER, ALLUPPER} & set(types):
+        return [CASELESS if t in (LOWER, UPPER, ALLUPPER) else t for t in types]
+    runs = [list(run) for _, run in groupby(types)]
+    types = [CASELESS if t == UPPER and len(run) >= 7 else t for run in runs for t in run]
+    return [CASELESS if kind == ALLUPPER + VIETNAMESE else t for kind, t in zip(kinds, types, strict=True)]
+
+
+class GapClassifier:
+    def __init__(self, stored):
+        self.stored = stored
+        self.syllable_rows = {key: row for row, key in enumerate(stored.syllable_keys.tolist(), 1)}
+        self.phrase_rows = {phrase: row for row, phrase in enumerate(entries(stored.phrases))}
+
+    def syllable(self, key):
+        return int(self.stored.syllable_payloads[self.syllable_rows[key] - 1]) if key in self.syllable_rows else 0
+
+    def phrase(self, keys, start, length):
+        phrase = tuple(keys[start : start + length]) if start >= 0 else ()
+        is_known = len(phrase) == length and phrase in self.phrase_rows
+        return int(self.stored.phrase_payloads[self.phrase_rows[phrase]]) if is_known else 0
+
+    def traits(self, keys, kinds, types, gap):
+        def strongest(spans):
+            return max(self.phrase(keys, start, length) % 8 for start, length in spans)
+
+        traits, lengths = {}, range(3, 7)
+        for i in range(-2, 3):
+            inside = 0 <= gap + i < len(keys)
+            pair = self.phrase(keys, gap + i, 2)
+            traits |= {
+                f"t{i}": types[gap + i] if inside else EDGE,
+                f"name{i}": self.syllable(keys[gap + i]) % 16 if inside else 0,
+                f"vietnamese{i}": inside and kinds[gap + i] >= VIETNAMESE,
+                f"pair{i}": pair % 16,
+                f"word{i}": pair // 16 % 2,
+                f"bond{i}": pair // 32 % 4,
+            }
+        left, right = keys[gap : gap + 2]
+        return traits | {
+            "inside": strongest((gap - back, n) for n in lengths for back in range(n - 1)),
+            "after": strongest((gap + 1 - n, n) for n in lengths),
+            "before": strongest((gap + 1, n) for n in lengths),
+            "family0": self.syllable(left) // 16 % 2,
+            "repeated": left == right,
+            "alliterates": (left < 0, left % 32) == (right < 0, right % 32),
+            "caseless": types[gap] == CASELESS,
+        }
+
+    def score(self, keys, kinds, types, gap):
+        if gap == len(keys) - 1 or SYMBOL in types[gap : gap + 2]:
+            return NEVER
+        traits, score = self.traits(keys, kinds, types, gap), 0
+        for place, index in enumerate(range(gap - 2, gap + 3)):
+            row = self.syllable_rows.get(keys[index], 0) if 0 <= index < len(keys) else 0
+            score += int(self.stored.syllable_weights[row, int(traits[f"t{place - 2}"] == CASELESS), place])
+            pair = tuple(keys[index : index + 2]) if index >= 0 else ()
+            if place < 4 and pair in self.phrase_rows:
+                score += int(self.stored.pair_weights[self.phrase_rows[pair], place])
+        for axes, weights in self.stored.template_weights.items():
+            score += int(weights[tuple(int(traits[axis]) for axis in axes)])
+        return score
+
+
+class Hybrid:
+    """Nguyen & Le's system, or some of its steps."""
+
+    def __init__(self, model):
+        self.classifiers = [GapClassifier(stored) for stored in model.classifiers]
+        self.low_confidence = round(model.low_confidence * 256)
+
+    def joined(self, keys, kinds, lm, post):
+        types = types_of(kinds, adapts=len(self.classifiers) > 1)
+        joined = self._decide(self.classifiers[0], keys, kinds, types, lm, post)
+        if bare_gaps := len(self.classifiers) > 1 and self._bare_gaps(keys, kinds):
+            bare = self._decide(self.classifiers[1], list(map(strip, keys)), kinds, types, lm, post)
+            joined = [bare[gap] if gap in bare_gaps else joined[gap] for gap in range(len(keys))]
+        for gap in self._english_gaps(keys, kinds, types) if len(self.classifiers) > 1 else ():
+            joined[gap] = False
+        return [join and SYMBOL not in types[gap : gap + 2] for gap, join in enumerate(joined)]
+
+    def _decide(self, classifier, keys, kinds, types, lm, post):
+        scores = [classifier.score(keys, kinds, types, gap) for gap in range(len(keys))]
+        joined, fixed, start = [score > 0 for score in scores], set(), 0
+        while lm and start < len(keys):
+            length = max((n for n in range(3, 7) if classifier.phrase(keys, start, n) & SURE), default=0)
+            held = set(types[start : start + length])
+            if held & {LOWER, CASELESS} and OTHER not in held:
+                for gap in range(max(start - 1, 0), start + length):
+                    joined[gap] = start <= gap < start + length - 1
+                    fixed.add(gap)
+                start += length - 1
+            start += 1
+        if not post:
+            return joined
+
+        def is_word(start, length):
+            return bool(classifier.phrase(keys, start, length) & WORD)
+
+        # joined[-1] is the line's end, and False, so it also serves as the gap before the line.
+        for gap in range(len(keys) - 1):
+            if abs(scores[gap]) < self.low_confidence and gap not in fixed and not joined[gap - 1] | joined[gap + 1]:
+                joined[gap] = is_word(gap, 2)
+        for gap in range(len(keys) - 2):
+            if [joined[gap - 1], *joined[gap : gap + 3]] != [False, True, True, False] or gap in fixed:
+                continue
+            is_name = set(types[gap : gap + 2]) <= {UPPER, ALLUPPER}
+            is_name |= types[gap] == CASELESS and classifier.syllable(keys[gap]) % 16 >= 6
+            if not is_name and not is_word(gap, 3):
+                pairs = [start for start in (gap, gap + 1) if is_word(start, 2)]
+                best = max(pairs, key=scores.__getitem__, default=None)
+                joined[gap], joined[gap + 1] = best == gap, best == gap + 1
+        return joined
+
+    def _bare_gaps(self, keys, kinds):
+        evidence = [self.classifiers[0].syllable(key) // 32 for key in keys]
+        evidence = [10 if value == 7 else value for value in evidence]
+        strong = sum(value for value in evidence if value >= 4)
+        if all(strip(key) == key for key, kind in zip(keys, kinds, strict=True) if kind >= VIETNAMESE):
+            return set(range(len(keys) * (max(evidence) >= 2)))
+
+        def is_plain(i):
+            return kinds[i] in (NUMBER, SYMBOL) or (kinds[i] >= VIETNAMESE and strip(keys[i]) == keys[i])
+
+        gaps = set()
+        for run in (list(run) for plain, run in groupby(range(len(keys)), is_plain) if plain):
+            if strong >= 6 and sum(evidence[max(run[0] - 5, 0) : run[-1] + 6]) >= 7:
+                gaps.update(range(max(run[0] - 1, 0), run[-1] + 1))
+        return gaps
+
+    def _english_gaps(self, keys, kinds, types):
+        def is_english(i):
+            return kinds[i] < NUMBER or self.classifiers[0].syllable(keys[i]) // 32 == 1
+
+        runs = (list(run) for english, run in groupby(range(len(keys)), is_english) if english)
+        gaps = (gap for run in runs if len(run) >= 4 for gap in run[:-1])
+        return [gap for gap in gaps if types[gap] != UPPER or types[gap + 1] not in (UPPER, ALLUPPER)]

@@ -1,0 +1,52 @@
+"""The package as users get it: installed, and run far from the checkout."""
+
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from tests.texts import LABELLED, RAW
+from vws_core import kernel
+
+
+def run(*command, **options):
+    result = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
+@pytest.fixture(params=["wheel", "git"])
+def requirement(request, tmp_path, pytestconfig):
+    source = tmp_path / "source"
+    shutil.copytree(pytestconfig.rootpath, source, ignore=shutil.ignore_patterns(".*", "build", "__pycache__"))
+    if request.param == "wheel":
+        run(sys.executable, "-m", "build", "--wheel", "--no-isolation", source)
+        return next(source.glob("dist/*.whl"))
+    for step in ("init", "add .", "-c user.name=vws -c user.email=vws@example.com commit -m Snapshot"):
+        run("git", *step.split(), cwd=source)
+    return f"git+{source.as_uri()}"
+
+
+def test_an_installed_package_runs_the_command_and_the_job(requirement, tmp_path):
+    home = tmp_path / "env"
+    venv.create(home)
+    # Dependencies are borrowed. The checkout is not, since a borrowed folder's own .pth files are not read.
+    packages = next(home.glob("lib/*/site-packages"))
+    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    run(home / "bin/python", *"-m pip install --no-deps --no-build-isolation --ignore-installed".split(), requirement)
+    kernel.warm_up()
+    cache = Path(kernel.__file__).with_name("__pycache__")
+    settings = {"cwd": tmp_path, "env": {"NUMBA_CACHE_DIR": str(cache), "SPARK_LOCAL_IP": "127.0.0.1", **os.environ}}
+
+    assert str(packages) in run(home / "bin/python", "-c", "import vws_core; print(vws_core)", **settings)
+    assert run(home / "bin/vws", "segment", input=RAW[0], **settings) == LABELLED[0]
+    pq.write_to_dataset(pa.table({"text": RAW[:2], "corpus": ["a", "b"]}), tmp_path / "in", ["corpus"])
+    run(home / "bin/vws", "job", "--input", "in", "--output", "out", **settings)
+    assert pq.read_table(tmp_path / "out")["segmented"].to_pylist() == LABELLED[:2]
