@@ -55,9 +55,7 @@ class Setup:
     def f1(self, algorithm: str, dictionary: Dictionary | None) -> float:
         return 100 * evaluate(Segmenter(algorithm, dictionary, model=self.model), self.gold).scores.f1
 
-    def choose(
-        self, labelled: Sequence[str], candidates: Mapping[str, Dictionary], **settings: Any
-    ) -> Choice:
+    def choose(self, labelled: Sequence[str], candidates: Mapping[str, Dictionary], **settings: Any) -> Choice:
         """For the raw text of labelled lines."""
         request = Request(candidates, **{"model": self.model} | settings)
         return choose([Batch.of("text", map(unlabelled, labelled))], request)["text"]
@@ -94,24 +92,18 @@ def default_pick(setup: Setup) -> Findings:
         )
         if algorithm == "hybrid":
             yield f"hybrid: with no dictionary {f1[None]:.2f}", picked >= f1[None] - 0.1
-            alone = {
-                name: setup.choose(setup.gold, {name: words}).name for name, words in setup.seven.items()
-            }
+            alone = {name: setup.choose(setup.gold, {name: words}).name for name, words in setup.seven.items()}
             worst = min(f1[name] for name in alone.values())
             yield f"hybrid: each list offered alone, at worst {worst:.2f}", worst >= f1[None] - 0.1
 
 
 def domain_terms(setup: Setup) -> Findings:
     for made_from, used_on in ((1_000_000, 1_000_000), (sys.maxsize, 1_000_000), (sys.maxsize, sys.maxsize)):
-        counts = {
-            corpus: words_in(_first_bytes(labelled_lines(corpus)[0::2], made_from)) for corpus in CORPORA
-        }
+        counts = {corpus: words_in(_first_bytes(labelled_lines(corpus)[0::2], made_from)) for corpus in CORPORA}
         fields = Counter(word for words in counts.values() for word in words)
         kinds = {
             "every word": {corpus: list(words) for corpus, words in counts.items()},
-            "2,000 commonest": {
-                c: [word for word, _ in words.most_common(2000)] for c, words in counts.items()
-            },
+            "2,000 commonest": {c: [word for word, _ in words.most_common(2000)] for c, words in counts.items()},
             "only its own": {c: [word for word in words if fields[word] == 1] for c, words in counts.items()},
         }
         rows = [
@@ -122,14 +114,9 @@ def domain_terms(setup: Setup) -> Findings:
         batch = Batch(*(pa.array(column, pa.large_string()) for column in zip(*rows, strict=True)))
         for (kind, lists), others in product(kinds.items(), ({}, setup.seven)):
             candidates = {corpus: Dictionary(words) for corpus, words in lists.items()} | others
-            picks = {
-                name: choice.name
-                for name, choice in choose([batch], Request(candidates, setup.model)).items()
-            }
+            picks = {name: choice.name for name, choice in choose([batch], Request(candidates, setup.model)).items()}
             right = sum(corpus == name for corpus, name in picks.items())
-            sizes = " for ".join(
-                "the half" if size == sys.maxsize else "1 MB" for size in (made_from, used_on)
-            )
+            sizes = " for ".join("the half" if size == sys.maxsize else "1 MB" for size in (made_from, used_on))
             rivals = f", among the seven: {', '.join(str(picks[c]) for c in CORPORA)}" if others else ""
             yield f"{kind}, from {sizes}: {right} of 3{rivals}", None if others else right == 3
 
@@ -207,8 +194,7 @@ def same_on_spark(setup: Setup) -> Findings:
 
     parts = [pa.table({"text": raw_text(corpus)[:20_000]}) for corpus in CORPORA]
     table = pa.concat_tables(
-        part.append_column("corpus", pa.repeat(corpus, len(part)))
-        for corpus, part in zip(CORPORA, parts, strict=True)
+        part.append_column("corpus", pa.repeat(corpus, len(part))) for corpus, part in zip(CORPORA, parts, strict=True)
     )
     settings: dict[str, Any] = {"algorithm": "hybrid", "select": "auto", "customize": True, "pinned": {}}
     batch = Batch(table["corpus"].combine_chunks(), table["text"])
@@ -235,9 +221,7 @@ def many_corpora(setup: Setup) -> Findings:
         lists = Path(folder, "dictionaries")
         lists.mkdir()
         for number, words in zip(range(20), list(setup.seven.values()) * 3, strict=False):
-            (lists / f"{number}.txt").write_text(
-                "\n".join(words.words[number // 7 :: number // 7 + 1]), "utf-8"
-            )
+            (lists / f"{number}.txt").write_text("\n".join(words.words[number // 7 :: number // 7 + 1]), "utf-8")
         for corpora, copies in ((10, 1), (1000, 1), (1000, 4)):
             source, target = (Path(folder, f"{name}-{corpora}-{copies}") for name in ("in", "out"))
             source.mkdir()
@@ -301,9 +285,7 @@ CHECKS: dict[str, Callable[[Setup], Findings]] = {
 )
 def main(checks: Sequence[str], model: str, left_out: str) -> None:
     setup = Setup(Model.load(model), ("train", "dev") if left_out == "all" else ("dev",))
-    if setup.model.fingerprint == Model.bundled().fingerprint and {"pick", "customize"} & set(
-        checks or CHECKS
-    ):
+    if setup.model.fingerprint == Model.bundled().fingerprint and {"pick", "customize"} & set(checks or CHECKS):
         raise click.UsageError("the bundled model trained on UD-VTB, so it cannot be scored there")
     is_missed = False
     for check in checks or CHECKS:

@@ -25,9 +25,7 @@ _FILE_OR_FOLDER = click.Path(exists=True, path_type=Path)
 def _corpus_options(command: F) -> F:
     for option in (
         click.option("--report", type=OUTPUT_FILE, help="Also write the findings as an HTML page."),
-        click.option(
-            "--text-column", default="text", show_default=True, help="The field to read in records."
-        ),
+        click.option("--text-column", default="text", show_default=True, help="The field to read in records."),
         click.option("--encoding", default="utf-8", callback=_text_encoding, help="Of the corpus."),
         model_option,
         click.argument(
@@ -39,9 +37,7 @@ def _corpus_options(command: F) -> F:
 
 
 @click.command()
-@click.option(
-    "--dictionaries", required=True, type=_FILE_OR_FOLDER, metavar="DIR", help="The candidate word lists."
-)
+@click.option("--dictionaries", required=True, type=_FILE_OR_FOLDER, metavar="DIR", help="The candidate word lists.")
 @algorithm_option
 @click.option(
     "--select",
@@ -53,9 +49,7 @@ def _corpus_options(command: F) -> F:
 @click.option("--gold", type=INPUT_FILE, multiple=True, help="Labelled text like the corpus, to judge by.")
 @click.option("--json", "as_json", is_flag=True, help="Print a list of each dictionary's name and scores.")
 @_corpus_options
-def rank(
-    dictionaries: Path, algorithm: str, select: str, gold: Sequence[Path], as_json: bool, **reading: Any
-) -> None:
+def rank(dictionaries: Path, algorithm: str, select: str, gold: Sequence[Path], as_json: bool, **reading: Any) -> None:
     """Rank dictionaries for a corpus, best first.
 
     CORPUS is files or folders of raw text, JSON Lines or Parquet, or - for standard input. The last line says
@@ -67,9 +61,7 @@ def rank(
     from ..selection.text import describe
 
     files = _files_in(dictionaries, "dictionaries", recursive=False)
-    choice = _choose(
-        [*files, *gold], gold, {"algorithm": algorithm, "select": select}, _load(files), **reading
-    )
+    choice = _choose([*files, *gold], gold, {"algorithm": algorithm, "select": select}, _load(files), **reading)
     if as_json:
         candidates = choice.report["candidates"].items()
         entries = [{"name": name, **figures, "chosen": name == choice.name} for name, figures in candidates]
@@ -123,9 +115,7 @@ def _choose(
 
     name = ", ".join("standard input" if str(place) == "-" else str(place) for place in corpus)
     name = name.encode(errors="replace").decode()
-    paths = [
-        file for place in corpus for file in ([None] if str(place) == "-" else _files_in(place, "files"))
-    ]
+    paths = [file for place in corpus for file in ([None] if str(place) == "-" else _files_in(place, "files"))]
     for written in filter(None, (output, report)):
         check_output(written, [*(path or 0 for path in paths), *other_inputs, model])
     if output and report and output.resolve() == report.resolve():
@@ -159,11 +149,7 @@ def _read(name: str, source: Source, column: str) -> Iterator["Batch"]:
         yield from (Batch.of(name, [block]) for block in source.line_blocks())
         return
     for records in READERS[input_format](source, column):
-        texts = (
-            [record[column] for record in records.records]
-            if isinstance(records, JsonBatch)
-            else records[column]
-        )
+        texts = [record[column] for record in records.records] if isinstance(records, JsonBatch) else records[column]
         try:
             yield Batch.of(name, texts)
         except VwsError as error:
@@ -175,11 +161,7 @@ def _files_in(place: Path, what: str, recursive: bool = True) -> list[Path]:
     if not place.is_dir():
         return [place]
     found = sorted(file for file in place.glob("**/*" if recursive else "*") if file.is_file())
-    files = [
-        file
-        for file in found
-        if not any(part.startswith((".", "_")) for part in file.relative_to(place).parts)
-    ]
+    files = [file for file in found if not any(part.startswith((".", "_")) for part in file.relative_to(place).parts)]
     if not files:
         raise VwsError(f"there are no {what} in {place}")
     return files

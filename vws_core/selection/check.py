@@ -85,7 +85,7 @@ def _f1(expected: np.ndarray, outputs: np.ndarray) -> np.ndarray:
 
 
 def _worth(reference: Passage, outputs: np.ndarray, request: Request) -> np.ndarray:
-    """From -1 to 1: the share of each dictionary's changes that are likely right, less the share likely wrong.
+    """From -1 to 1: the share of each dictionary's changes that are likely right, less the likely wrong.
 
     Agreement cannot tell, since the model objects to every change. Where the model knew the word and
     decided by context, each is taken to be right as often. A dictionary in doubt pays for every change.
@@ -104,7 +104,5 @@ def _worth(reference: Passage, outputs: np.ndarray, request: Request) -> np.ndar
     )
     words = request.vocabularies.words
     known = words.holds[:, words.places(reference.hashes(*reference.long_words))].sum(axis=1)
-    trust = np.array(
-        list(map(request.knowledge.trust, request.candidates.values(), new.tolist(), known.tolist()))
-    )
+    trust = np.array(list(map(request.knowledge.trust, request.candidates.values(), new.tolist(), known.tolist())))
     return np.where(trust > 0.5, (2 * trust - 1) * lacking / total.clip(1), -1.0)

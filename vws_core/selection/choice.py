@@ -28,9 +28,7 @@ class Choice:
     """The customised dictionary as a file, with counts."""
 
     @classmethod
-    def of(
-        cls, report: dict[str, Any], word_list: bytes | None, candidates: Mapping[str, Dictionary]
-    ) -> "Choice":
+    def of(cls, report: dict[str, Any], word_list: bytes | None, candidates: Mapping[str, Dictionary]) -> "Choice":
         """From what `decide` gives."""
         name = report["dictionary"]
         if word_list is None:
@@ -73,12 +71,8 @@ def decide(summary: Summary, request: Request) -> tuple[dict[str, Any], bytes | 
     if not request.customize:
         return report | {"sample": _sample(summary, request.segmenters[name], request)}, None
 
-    customised = customise(
-        request.fallback if name is None else request.candidates[name], summary, request.knowledge
-    )
-    segmenter = Segmenter(
-        request.algorithm, _used_words(customised.kept | customised.added), model=request.model
-    )
+    customised = customise(request.fallback if name is None else request.candidates[name], summary, request.knowledge)
+    segmenter = Segmenter(request.algorithm, _used_words(customised.kept | customised.added), model=request.model)
     report |= {"customized": customised.report(), "sample": _sample(summary, segmenter, request)}
     return report, customised.word_list()
 
@@ -93,9 +87,7 @@ def _overlap_ratios(summary: Summary, word_kind: int, request: Request) -> dict[
         sizes, corpus = request.vocabularies.sets_of(kind).sizes, summary.overlaps[kind, EVERYTHING]
         for number, name in enumerate(request.candidates):
             shared = summary.overlaps[kind, number]
-            figures[name] |= zip(
-                measures, ratios(shared.distinct, sizes[number], corpus.distinct), strict=True
-            )
+            figures[name] |= zip(measures, ratios(shared.distinct, sizes[number], corpus.distinct), strict=True)
             if kind == word_kind:
                 coverage = shared.uses / max(1, corpus.uses)
                 figures[name] |= {"coverage": coverage, "fit": fit(coverage, figures[name]["dor"])}

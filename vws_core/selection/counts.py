@@ -1,7 +1,7 @@
 """Tables of counts, which merge by addition.
 
 The columns `corpus`, `kind` and `key` say what a row counts. Where spellings are wanted each has its own row,
-with its `text` and that text's hash, `spelling`. All other columns add up.
+with its `text` and that text's hash, `spelling`. `lines` merges by OR, and all other columns add up.
 """
 
 import hashlib
@@ -40,6 +40,14 @@ def sums(groups: np.ndarray, figures: np.ndarray | None, size: int) -> np.ndarra
     return np.bincount(groups, figures, size).astype(np.int64)
 
 
+def merged(column: str, groups: np.ndarray, figures: np.ndarray | None, size: int) -> np.ndarray:
+    if column != "lines" or figures is None:
+        return sums(groups, figures, size)
+    bits, marked = np.zeros(size, np.int64), np.flatnonzero(figures)
+    np.bitwise_or.at(bits, groups[marked], figures[marked])
+    return bits
+
+
 def add_up(tables: Sequence[pa.Table]) -> pa.Table:
     """One row for each thing counted."""
     table = pa.concat_tables(tables)
@@ -50,9 +58,7 @@ def add_up(tables: Sequence[pa.Table]) -> pa.Table:
     groups, examples = group(identities)
     return pa.table(
         {
-            name: column.take(examples)
-            if name in _IDENTITY
-            else sums(groups, column.to_numpy(), len(examples))
+            name: column.take(examples) if name in _IDENTITY else merged(name, groups, column.to_numpy(), len(examples))
             for name, column in zip(table.column_names, table.columns, strict=True)
         }
     )

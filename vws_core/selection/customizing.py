@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..dictionary import Dictionary
+from ..word_lists import format_words
 from .counts import SYLLABLE, WORD, values
 from .discovery import discover
 from .knowledge import Knowledge
@@ -42,7 +43,10 @@ class Customised:
         lines = []
         for title, mark, words in sections:
             lines += [f"# --- {title} ---"] * bool(words)
-            lines += [f"{mark}{_quoted(word)}\t{uses}" for word, uses in words.items()]
+            lines += [
+                f"{mark}{word}\t{uses}"
+                for word, uses in zip(format_words(words).splitlines(), words.values(), strict=True)
+            ]
         return "".join(f"{line}\n" for line in lines).encode()
 
     def report(self) -> dict[str, Any]:
@@ -63,11 +67,11 @@ def customise(base: Dictionary, summary: Summary, knowledge: Knowledge) -> Custo
     discovered = discover(phrases.filter(~is_word), syllables, size, knowledge)
 
     rows = pc.index_in(base.hashes, phrases["key"].combine_chunks())
-    joins, splits = (phrases[name].take(rows).fill_null(0).to_numpy() for name in ("count", "split"))
+    joins, splits, alone = (phrases[name].take(rows).fill_null(0).to_numpy() for name in ("count", "split", "alone"))
     # The model's splits count for nothing where it lacks the word, if the dictionary deserves trust.
     new_uses = int(splits[~knowledge.has_met(base.hashes)].sum())
     is_trusted = knowledge.trust(base, new_uses, int(joins.sum())) > 0.5
-    is_lacking = (splits > joins) & ~knowledge.has_met_as_word(base.hashes)
+    is_lacking = (splits > joins) & (2 * alone > splits) & knowledge.has_no_opinion(base.hashes)
     is_vouched_for = (is_lacking & is_trusted) | np.isin(base.hashes, Dictionary(discovered).hashes)
     is_kept = (joins >= splits) | is_vouched_for
 
@@ -75,13 +79,9 @@ def customise(base: Dictionary, summary: Summary, knowledge: Knowledge) -> Custo
     # A word that the model makes up once is wrong about as often as right, unless capitals mark it as a name.
     is_guess = (values(phrases, "count") == 1) & ~knowledge.has_met_as_word(keys) & ~_is_name(texts)
     is_own = is_word & ~is_guess & ~np.isin(keys, base.hashes)
-    added = dict(
-        zip(texts.filter(is_own).to_pylist(), values(phrases, "count")[is_own].tolist(), strict=True)
-    )
+    added = dict(zip(texts.filter(is_own).to_pylist(), values(phrases, "count")[is_own].tolist(), strict=True))
     is_listed = base.holds(list(discovered))
-    added |= {
-        word: uses for (word, uses), held in zip(discovered.items(), is_listed, strict=True) if not held
-    }
+    added |= {word: uses for (word, uses), held in zip(discovered.items(), is_listed, strict=True) if not held}
     tidied = {_tidy(word): uses for word, uses in added.items() if len(word.split()) <= _LONGEST_ADDED_WORD}
     return Customised(
         _by_uses(base.words, joins + splits * is_vouched_for, is_kept),
@@ -102,7 +102,3 @@ def _by_uses(words: list[str], uses: np.ndarray, is_wanted: np.ndarray) -> dict[
 
 def _tidy(word: str) -> str:
     return " ".join(unicodedata.normalize("NFC", word).split())
-
-
-def _quoted(word: str) -> str:
-    return f'"{word}"' if word.startswith("#") else word

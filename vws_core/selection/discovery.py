@@ -8,13 +8,13 @@ from ..batches import all_rows
 from ..kernel.calls import scan
 from ..kernel.folding import VIETNAMESE
 from .counts import values
-from .evidence import LEAST_USES_OF_NEW_WORD
+from .evidence import LEAST_USES_OF_NEW_WORD, LINE_BITS
 from .knowledge import Knowledge
 
 # The log-likelihood ratio of word to non-word, by logistic regression on model-labelled text outside a
 # model's training: from pointwise mutual information, and how often each syllable stands alone elsewhere.
 _BIAS, _PER_INFORMATION, _PER_FREEDOM = 3.1, 0.52, -3.35
-_FREQUENCY_BANDS = (10, 20)
+_FREQUENCY_BANDS = (10, 16)
 _LEAST_CHANCE = 0.9
 # The share of a syllable's uses that makes it inseparable from its neighbour.
 _NEARLY_ALL = 0.9
@@ -22,7 +22,7 @@ _NEARLY_ALL = 0.9
 
 def discover(pairs: pa.Table, syllables: pa.Table, corpus_size: int, knowledge: Knowledge) -> dict[str, int]:
     """From the counts of split phrases and of syllables: each new word, and its uses."""
-    is_frequent = values(pairs, "alone") >= LEAST_USES_OF_NEW_WORD
+    is_frequent = _distinct_uses(pairs) >= LEAST_USES_OF_NEW_WORD
     pairs = pairs.filter(is_frequent & ~knowledge.has_met(values(pairs, "key")))
     if not len(pairs):
         return {}
@@ -33,6 +33,7 @@ def discover(pairs: pa.Table, syllables: pa.Table, corpus_size: int, knowledge: 
     places = places.reshape(keys.shape)
     # English phrases must not be glued, nor a name to the word beside it.
     may_be_word = (kinds[0] == kinds[1]) & (kinds[0] & VIETNAMESE != 0) & (places >= 0).all(axis=0)
+    may_be_word &= (ends[1] - ends[0] == 1) & ~knowledge.holds_function_word(keys)
     pairs, keys, places = pairs.filter(may_be_word), keys[:, may_be_word], places[:, may_be_word]
 
     uses = values(pairs, "alone")
@@ -42,11 +43,17 @@ def discover(pairs: pa.Table, syllables: pa.Table, corpus_size: int, knowledge: 
     evidence = _BIAS + _PER_INFORMATION * information + _PER_FREEDOM * freedom.sum(axis=0)
     is_bound = uses >= _NEARLY_ALL * totals
     is_word = is_bound.all(axis=0)
-    bands = np.digitize(uses, _FREQUENCY_BANDS)
+    bands = np.digitize(_distinct_uses(pairs), _FREQUENCY_BANDS)
     for band in np.unique(bands):
         is_word[bands == band] |= _chances(evidence[bands == band]) > _LEAST_CHANCE
     texts = [text.decode() for text in pairs["text"].filter(is_word).to_pylist()]
     return _chained(texts, uses[is_word].tolist(), keys[:, is_word], is_bound[:, is_word])
+
+
+def _distinct_uses(pairs: pa.Table) -> np.ndarray:
+    """Copies of a line prove nothing more. How many lines differ follows from the bits that they set."""
+    unset = (LINE_BITS - np.bitwise_count(values(pairs, "lines"))).clip(1)
+    return np.minimum(values(pairs, "alone"), LINE_BITS * np.log(LINE_BITS / unset))
 
 
 def _chances(evidence: np.ndarray) -> np.ndarray:

@@ -2,7 +2,8 @@
 
 count  for a phrase, how often the model made it a word
 split  how often the model did not, where a matcher that was right so far could have taken it
-alone  how often a syllable was a word by itself, or both syllables of a pair were
+alone  how often a syllable was a word by itself, or a split phrase cut through none of the model's words
+lines  a bit for each line where a split phrase stood alone, chosen by the line's hash, so repeats add none
 """
 
 import numpy as np
@@ -16,11 +17,12 @@ from .passages import Passage
 
 Figures = dict[str, np.ndarray]
 LEAST_USES_OF_NEW_WORD = 5
+LINE_BITS = 63
 # This bounds the customised list, and the memory that making it takes.
 _MOST_ROWS = 500_000
 NO_EVIDENCE = pa.schema(
     [
-        *((name, pa.int64()) for name in ("kind", "key", "count", "split", "alone")),
+        *((name, pa.int64()) for name in ("kind", "key", "count", "split", "alone", "lines")),
         ("text", pa.large_binary()),
     ]
 ).empty_table()
@@ -47,9 +49,11 @@ def split_phrases(passage: Passage, entries: Vocabularies) -> tuple[np.ndarray, 
         goes_on = is_gap[lasts] & (entries.prefixes.places(hashes) >= 0)
         firsts, lasts, hashes = firsts[goes_on], lasts[goes_on], hashes[goes_on]
     firsts, lasts = np.concatenate(found, axis=1)
-    is_alone = stands_alone(passage)
-    alone = is_alone[firsts] & is_alone[lasts] & (lasts - firsts == 1)
-    return firsts, lasts, {"count": np.zeros(len(firsts)), "split": np.ones(len(firsts)), "alone": alone}
+    alone = opens_word[firsts] & ~joined[lasts]
+    bounds = passage.tokens.line_offsets
+    line_bits = 1 << (passage.run_hashes(bounds[:-1]) >> 32) % LINE_BITS
+    lines = np.repeat(line_bits, np.diff(bounds))[firsts] * alone
+    return firsts, lasts, {"count": 0 * firsts, "split": np.ones(len(firsts)), "alone": alone, "lines": lines}
 
 
 def could_matter(counts: pa.Table, entries: Vocabularies) -> np.ndarray:
@@ -57,17 +61,13 @@ def could_matter(counts: pa.Table, entries: Vocabularies) -> np.ndarray:
     kinds, uses = values(counts, "kind"), values(counts, "count")
     is_entry = entries.words.places(values(counts, "key")) >= 0
     phrase_matters = (uses > 0) | is_entry | (values(counts, "alone") >= LEAST_USES_OF_NEW_WORD)
-    return np.where(
-        kinds == SYLLABLE, uses >= LEAST_USES_OF_NEW_WORD, phrase_matters & (kinds != LABELLED_WORD)
-    )
+    return np.where(kinds == SYLLABLE, uses >= LEAST_USES_OF_NEW_WORD, phrase_matters & (kinds != LABELLED_WORD))
 
 
 def commonest(tables: list[pa.Table]) -> pa.Table:
     """The most frequent rows of each corpus, in an order that does not depend on the tables'."""
     table = pa.concat_tables(tables)
     rarity = pc.negate(pc.add(table["count"], table["split"]))
-    order = np.lexsort(
-        [values(table, "key"), values(table, "kind"), rarity.to_numpy(), values(table, "corpus")]
-    )
+    order = np.lexsort([values(table, "key"), values(table, "kind"), rarity.to_numpy(), values(table, "corpus")])
     runs = runs_of(values(table, "corpus")[order])
     return table.take(np.concatenate([order[:0], *(order[start:stop][:_MOST_ROWS] for start, stop in runs)]))

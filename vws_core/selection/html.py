@@ -20,9 +20,7 @@ def _template() -> jinja2.Template:
 
 def render_report(report: dict[str, Any]) -> str:
     """From what report.json holds. Only `corpora` is required."""
-    return _template().render(
-        report=report, corpora=report["corpora"], is_open=len(report["corpora"]) <= _MOST_OPEN
-    )
+    return _template().render(report=report, corpora=report["corpora"], is_open=len(report["corpora"]) <= _MOST_OPEN)
 
 
 def report_files(report: dict[str, Any]) -> list[tuple[str, bytes]]:

@@ -1,5 +1,7 @@
 """What the model can say of a dictionary, given that it cannot judge the entries that it has never met."""
 
+from functools import cached_property
+
 import numpy as np
 
 from ..dictionary import Dictionary
@@ -8,11 +10,14 @@ from ..kernel.repair import FIRST_WORD_CLASS
 from ..model import Model
 from .overlap import Sets
 
+# A pair of class 1 was met a few times, and of this class or above often, or inside longer words.
+_FIRST_COMMON_CLASS = 2
 # Trust falls to a half when one entry in fifteen is known to be no word, as measured on general word lists.
 _STRICTNESS = 10
 # In a general list a few matches in a hundred are new to the model. In a list of terms many are.
 _NEW_SHARE_OF_TERMS = 0.2
 _BENEFIT_OF_THE_DOUBT = 5
+_MANY_PARTNERS, _NEXT_TO_NEVER = 100, 0.05
 
 
 class Knowledge:
@@ -22,7 +27,9 @@ class Knowledge:
         phrases, payloads = model.classifiers[0].phrases, model.classifiers[0].phrase_payloads
         classes, hashes = payloads & CLASS_MASK, phrases.hashes()
         is_word = (payloads & WORD != 0) | (classes >= np.where(phrases.lengths == 2, FIRST_WORD_CLASS, 1))
-        self._sets = Sets([hashes, hashes[is_word], hashes[~is_word & (classes > 0)]])
+        others, common_others = (~is_word & (classes >= least) for least in (1, _FIRST_COMMON_CLASS))
+        self._sets = Sets([hashes, hashes[is_word], hashes[others], hashes[common_others]])
+        self._pairs, self._is_word_pair = phrases.select(phrases.lengths == 2), is_word[phrases.lengths == 2]
         self._records: dict[Dictionary, list[int]] = {}
 
     def has_met(self, hashes: np.ndarray) -> np.ndarray:
@@ -30,6 +37,24 @@ class Knowledge:
 
     def has_met_as_word(self, hashes: np.ndarray) -> np.ndarray:
         return np.asarray(self._sets.holds[1, self._sets.places(hashes)])
+
+    def has_no_opinion(self, hashes: np.ndarray) -> np.ndarray:
+        """Whether each phrase was met neither as a word, nor often enough as something else."""
+        places = self._sets.places(hashes)
+        return np.asarray(~(self._sets.holds[1, places] | self._sets.holds[3, places]))
+
+    def holds_function_word(self, pairs: np.ndarray) -> np.ndarray:
+        """From first and second syllables' keys: whether one, like `và`, next to never stands so in a word."""
+        return np.asarray(np.logical_or(*map(np.isin, pairs, self._function_words)))
+
+    @cached_property
+    def _function_words(self) -> list[np.ndarray]:
+        sides = []
+        for keys in self._pairs.keys.reshape(-1, 2).T:
+            syllables, which, partners = np.unique(keys, return_inverse=True, return_counts=True)
+            share = np.bincount(which, self._is_word_pair, len(syllables)) / partners
+            sides.append(syllables[(partners >= _MANY_PARTNERS) & (share < _NEXT_TO_NEVER)])
+        return sides
 
     def trust(self, dictionary: Dictionary, new_uses: int, known_uses: int) -> float:
         """The chance that an entry is a word although the model never met it as one.
@@ -40,7 +65,7 @@ class Knowledge:
         """
         if dictionary not in self._records:
             places = self._sets.places(dictionary.hashes[dictionary.can_match])
-            self._records[dictionary] = self._sets.holds[1:, places].sum(axis=1).tolist()
+            self._records[dictionary] = self._sets.holds[1:3, places].sum(axis=1).tolist()
         words, others = self._records[dictionary]
         soundness = 1 - others / (words + others + _BENEFIT_OF_THE_DOUBT)
         # A few lucky matches in a short text must not pass a big general list off as one of terms.

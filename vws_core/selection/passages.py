@@ -40,9 +40,7 @@ class Passage:
     @cached_property
     def is_gap(self) -> np.ndarray:
         """Whether each token could be joined to the next."""
-        return np.asarray(
-            self.is_syllable & np.roll(self.is_syllable & ~self.tokens.records["starts_line"], -1)
-        )
+        return np.asarray(self.is_syllable & np.roll(self.is_syllable & ~self.tokens.records["starts_line"], -1))
 
     @cached_property
     def corpora(self) -> np.ndarray:
@@ -65,6 +63,10 @@ class Passage:
             hashes[longer] = extend_all(hashes[longer], self.keys[firsts[longer] + place])
             longer, place = longer[lasts[longer] - firsts[longer] > place], place + 1
         return hashes
+
+    def run_hashes(self, firsts: np.ndarray) -> np.ndarray:
+        """For the tokens from each of `firsts` up to the next."""
+        return extend_all(0, np.add.reduceat(self.keys, firsts))
 
     def spellings(self, firsts: np.ndarray, lasts: np.ndarray) -> pa.Array:
         """The bytes of runs of tokens, as written."""
@@ -99,9 +101,7 @@ def segmented(texts: Any, corpora: np.ndarray, segmenter: Segmenter) -> Iterator
     """Raw text, with the segmenter's words."""
     for piece, piece_corpora in _pieces(all_rows(texts), corpora):
         buffers = [None, pa.py_buffer(piece.offsets), pa.py_buffer(piece.data)]
-        if len(
-            tokens := segmenter.analyze(pa.Array.from_buffers(pa.large_binary(), len(piece_corpora), buffers))
-        ):
+        if len(tokens := segmenter.analyze(pa.Array.from_buffers(pa.large_binary(), len(piece_corpora), buffers))):
             written = np.frombuffer(tokens.data, np.uint8)
             yield Passage(tokens, np.ascontiguousarray(tokens.joined), piece_corpora, written, False)
 
@@ -136,9 +136,7 @@ def _cuts(rows: Rows, row: int) -> Iterator[int]:
     position, end = rows.offsets[row : row + 2].tolist()
     while end - position > _PIECE_BYTES:
         window = bytes(memoryview(rows.data)[position : position + _PIECE_BYTES])
-        length = next(
-            (found + len(sign) for sign in (b"\n", b". ", b" ") if (found := window.rfind(sign)) >= 0), 0
-        )
+        length = next((found + len(sign) for sign in (b"\n", b". ", b" ") if (found := window.rfind(sign)) >= 0), 0)
         position += length or len(window)
         if length:
             yield position

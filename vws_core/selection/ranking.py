@@ -41,11 +41,7 @@ class Ranking:
             others = "" if best == first else f"; the best, {best}, {self._effect(best)}"
             return None, f"No dictionary helps. {lead}, but on the sample it {self._effect(first)}{others}."
         loser, best = self.figures[first], self.figures[winner]
-        if (
-            self._is_of_use(first)
-            and best["gain"] - loser["gain"] <= _CLEAR_LEAD
-            and best["fit"] > loser["fit"]
-        ):
+        if self._is_of_use(first) and best["gain"] - loser["gain"] <= _CLEAR_LEAD and best["fit"] > loser["fit"]:
             return winner, (
                 f"{lead}, but {winner} fits the corpus's words better ({best['fit']:.3f} against "
                 f"{loser['fit']:.3f}), and on the sample it {self._effect(winner)}."
@@ -59,9 +55,7 @@ class Ranking:
         order = [] if chosen is None else [chosen]
         while left:
             if "gain" in self.figures[left[0]]:
-                best = self._winner([name for name in left if self._is_of_use(name)]) or self._highest(
-                    "gain", left
-                )
+                best = self._winner([name for name in left if self._is_of_use(name)]) or self._highest("gain", left)
             else:
                 best = self._highest("sor" if self.request.select == "sor" else "rsor", left)
             left.remove(best)

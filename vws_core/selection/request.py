@@ -50,9 +50,7 @@ class Request:
     @cached_property
     def entries(self) -> Vocabularies:
         """Of every dictionary that customisation might start from."""
-        return (
-            Vocabularies([*self.candidates.values(), self.fallback]) if self.fallback else self.vocabularies
-        )
+        return Vocabularies([*self.candidates.values(), self.fallback]) if self.fallback else self.vocabularies
 
     @cached_property
     def knowledge(self) -> Knowledge:

@@ -9,7 +9,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..kernel.tables import extend_all
 from .counts import runs_of, values
 from .passages import Passage
 
@@ -70,12 +69,10 @@ def _lines(passage: Passage, limits: Mapping[tuple[int, bool], int]) -> pa.Table
     places = np.arange(parts.sum()) - np.repeat(np.cumsum(parts) - parts, parts)
     firsts = np.repeat(bounds[:-1], parts) + places * _MOST_TOKENS
     lasts = np.append(firsts[1:], bounds[-1]) - 1
-    ranks = extend_all(0, np.add.reduceat(passage.keys, firsts))
+    ranks = passage.run_hashes(firsts)
     corpora, corpus_of_line = np.unique(passage.corpora[firsts], return_inverse=True)
     limit = np.array([limits.get((corpus, passage.is_labelled), _NO_LIMIT) for corpus in corpora.tolist()])
-    drawn = np.flatnonzero(
-        (ranks <= limit[corpus_of_line]) & np.logical_or.reduceat(passage.is_syllable, firsts)
-    )
+    drawn = np.flatnonzero((ranks <= limit[corpus_of_line]) & np.logical_or.reduceat(passage.is_syllable, firsts))
     columns = [
         corpora[corpus_of_line[drawn]],
         np.full(len(drawn), passage.is_labelled),

@@ -69,9 +69,7 @@ def list_sets(shard: Iterable[Part], names: Mapping[int, str]) -> Iterator[pa.Re
             "text": counts["text"].cast(pa.string()),
             "count": counts["count"],
         }
-        yield from (
-            pa.table(columns).filter(pc.field("corpus").is_valid() & (pc.field("count") > 0)).to_batches()
-        )
+        yield from (pa.table(columns).filter(pc.field("corpus").is_valid() & (pc.field("count") > 0)).to_batches())
 
 
 def summarise(parts: Iterable[Part]) -> Iterator[Summary]:
@@ -92,9 +90,7 @@ def summarise(parts: Iterable[Part]) -> Iterator[Summary]:
     for corpus, lines in _by_corpus(sample.lines()).items():
         raw = len(lines) - int(values(lines, "is_labelled").sum())
         if raw:
-            rows = zip(
-                *overlaps[corpus].select(["kind", "key", "count", "uses"]).to_pydict().values(), strict=True
-            )
+            rows = zip(*overlaps[corpus].select(["kind", "key", "count", "uses"]).to_pydict().values(), strict=True)
             figures = defaultdict(Overlap, {(kind, key): Overlap(*counts) for kind, key, *counts in rows})
             texts = lines["text"].combine_chunks()
             yield Summary(names[corpus], figures, texts[:raw], texts[raw:], evidence.get(corpus, NO_EVIDENCE))

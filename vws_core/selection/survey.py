@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from ..batches import to_arrow
-from .counts import LABELLED_WORD, SYLLABLE, WORD, Total, corpus_id, group, sums
+from .counts import LABELLED_WORD, SYLLABLE, WORD, Total, corpus_id, group, merged
 from .evidence import split_phrases, stands_alone
 from .passages import Passage, labelled, segmented
 from .request import Request
@@ -41,9 +41,7 @@ def survey(batches: Iterable[Batch], request: Request) -> Iterator[Part]:
     for batch in batches:
         corpora = _ids_of(batch.corpora, ids)
         for passage in (
-            labelled(batch.texts, corpora)
-            if batch.is_labelled
-            else segmented(batch.texts, corpora, request.judge)
+            labelled(batch.texts, corpora) if batch.is_labelled else segmented(batch.texts, corpora, request.judge)
         ):
             sample.draw_from(passage)
             for counts in _count(passage, request):
@@ -99,7 +97,7 @@ def _tally(
         columns["spelling"] = spellings[examples]
         columns["text"] = passage.spellings(firsts[examples], lasts[examples])
     if request.customize:
-        columns["split"] = columns["alone"] = np.zeros(len(examples), np.int64)
+        columns["split"] = columns["alone"] = columns["lines"] = np.zeros(len(examples), np.int64)
     for name, figure in {"count": None, **figures}.items():
-        columns[name] = sums(groups, figure, len(examples))
+        columns[name] = merged(name, groups, figure, len(examples))
     return pa.table(columns)

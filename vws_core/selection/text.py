@@ -11,12 +11,8 @@ def describe(report: dict[str, Any]) -> str:
     """The candidates, best first, then the counts and the choice."""
     candidates, seen = report["candidates"], report["statistics"]
     measures = [name for name in _FORMATS if any(name in figures for figures in candidates.values())]
-    rows = [
-        ["dictionary", *(name if name in ("gain", "fit", "coverage") else name.upper() for name in measures)]
-    ]
-    rows += [
-        [name, *(format(its[key], _FORMATS[key]) for key in measures)] for name, its in candidates.items()
-    ]
+    rows = [["dictionary", *(name if name in ("gain", "fit", "coverage") else name.upper() for name in measures)]]
+    rows += [[name, *(format(its[key], _FORMATS[key]) for key in measures)] for name, its in candidates.items()]
     first, *others = (max(map(len, column)) for column in zip(*rows, strict=True))
     lines = ["  ".join([name.ljust(first), *map(str.rjust, cells, others)]) for name, *cells in rows]
     counts = (

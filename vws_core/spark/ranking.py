@@ -62,9 +62,7 @@ def run_ranking(spark: "SparkSession", settings: Settings) -> int:
 
     corpora = {name: choice.report for name, choice in choices.items()}
     # Where no reader of a table looks, in case the settings are the nightly job's.
-    for suffix, content in report_files(
-        {"version": __version__, "settings": asdict(settings), "corpora": corpora}
-    ):
+    for suffix, content in report_files({"version": __version__, "settings": asdict(settings), "corpora": corpora}):
         (folder / f"_vws/ranking{suffix}").write(content)
     for name in list(corpora)[:_MOST_PRINTED]:
         click.echo(f"Corpus {name!r}\n{describe(corpora[name])}\n")

@@ -1,0 +1,98 @@
+import random
+import unicodedata
+
+import pyarrow as pa
+import pytest
+
+from vws_core import Dictionary, Segmenter
+from vws_core.selection import passages, sample, survey
+from vws_core.selection.choice import decide
+from vws_core.selection.counts import Total
+from vws_core.selection.local import choose, overlap_ratios
+from vws_core.selection.request import Request
+from vws_core.selection.summary import list_sets, reduce_shards, summarise
+from vws_core.selection.survey import Batch
+
+
+def test_the_six_ratios_follow_the_papers_equations():
+    words = Dictionary(["học sinh", "sinh học", "máy bay", "nhà"])
+    ratios = overlap_ratios(words, ["Học_sinh học sinh_học .", "Giáo_viên dạy học_sinh ở trường_học ."])
+    # The corpus has 4 long words and 7 syllables. The dictionary has 3 and 4, and they share 2 and 2.
+    expected = {"dor": 2 / 3, "cor": 2 / 4, "sor": 1 / 3, "rdor": 2 / 4, "rcor": 2 / 7, "rsor": 1 / 7}
+    assert {name: ratios[name] for name in expected} == pytest.approx(expected)
+    assert ratios["coverage"] == pytest.approx(3 / 5)
+
+
+def test_case_unicode_form_and_tone_placement_make_no_new_syllable(choice_for):
+    seen = choice_for(["hòa HOÀ Hoà", unicodedata.normalize("NFD", "hòa, hóa!")], {}).report["statistics"]
+    assert (seen["syllables"], seen["distinct_syllables"]) == (5, 2)
+
+
+def test_without_labels_the_words_are_the_models(choice_for, plain_lines):
+    words = [word.lower() for line in plain_lines for word in Segmenter().words(line) if " " in word]
+    seen = choice_for(plain_lines, {}).report["statistics"]
+    assert (seen["words"], seen["distinct_words"], seen["words_from"]) == (
+        len(words),
+        len(set(words)),
+        "model",
+    )
+
+
+@pytest.mark.parametrize("lines", [[], [None], ["", " \n"], ["... !!"], [b"\xff\xfe"]])
+def test_a_corpus_without_syllables_gets_no_choice(choice_for, lines):
+    assert choice_for(pa.array(lines, pa.binary()), {"a": ["học sinh"]}, customize=True) is None
+
+
+@pytest.mark.parametrize("algorithm", ["hybrid", "mm"])
+def test_any_bytes_give_a_report_and_a_list_that_loads(choice_for, algorithm):
+    pieces = [b"\xff", b"\xed\xa0\x80", b"\xe1\xba", b"\0", b"_", b"#", b'"', b"\t", b"\r", b"1,5", b"; "]
+    pieces += [text.encode() for text in ("học ", "sinh ", "Hà ", "Nội ", " ", "\u200b", "\xa0", "\u0301", "\u2028")]
+    pick = random.Random(1).choices
+    for _ in range(20):
+        rows = pa.array([b"".join(pick(pieces, k=30)) for _ in range(60)])
+        choice = choice_for(rows, {"a": ["học sinh"]}, gold=rows[:3], customize=True, algorithm=algorithm)
+        changes = choice.report["customized"]
+        assert len(choice.dictionary) == changes["kept"] + changes["added"]
+        parts = survey.survey([Batch.of("c", rows)], Request({}, saves_sets=True))
+        for batch in list_sets(parts, {survey.corpus_id("c"): "c"}):
+            batch.validate(full=True)
+
+
+def test_no_figure_depends_on_order_partitions_or_flushes(monkeypatch, plain_lines, plain_words):
+    monkeypatch.setattr(sample, "SAMPLE_BYTES", 2000)
+    request = Request({"all": Dictionary(plain_words), "few": Dictionary(plain_words[:4])}, customize=True)
+    rows = [(f"c{n % 3}", line.upper() if n % 5 else line) for n, line in enumerate(plain_lines * 2)]
+
+    def outcome(partitions):
+        batches = [Batch(*map(pa.array, zip(*part, strict=True))) for part in partitions]
+        parts = [part for batch in batches for part in survey.survey([batch], request)]
+        return {summary.name: decide(summary, request) for summary in summarise(reduce_shards([parts], request))}
+
+    whole = outcome([rows])
+    assert all(report["check"]["lines"] < 60 for report, _ in whole.values())
+    random.Random(0).shuffle(rows)
+    monkeypatch.setattr(passages, "_PIECE_BYTES", 500)
+    monkeypatch.setattr(survey, "_MOST_ROWS", 50)
+    monkeypatch.setattr(Total, "_LEAST_WAITING_ROWS", 20)
+    assert outcome([rows[:7], rows[7:500], rows[500:]]) == whole
+
+
+def test_a_book_in_one_row_counts_like_its_lines(monkeypatch, choice_for, plain_lines, plain_words):
+    monkeypatch.setattr(passages, "_PIECE_BYTES", 1 << 15)
+    lines = plain_lines[:100] * 20
+    assert choice_for(["\r\n".join(lines)], {"a": plain_words}).report == choice_for(lines, {"a": plain_words}).report
+
+
+def test_a_book_on_one_line_is_sampled_in_parts(plain_lines):
+    request = Request({})
+    book = " ".join(f"{line} Phần {part}." for part in range(100) for line in plain_lines)
+    (summary,) = summarise(reduce_shards([survey.survey([Batch.of("c", [book])], request)], request))
+    assert len(summary.lines) > 100
+    assert sample.SAMPLE_BYTES <= summary.lines.nbytes < 1.1 * sample.SAMPLE_BYTES
+
+
+def test_a_corpus_gets_the_same_report_beside_others(choice_for, plain_lines, plain_words):
+    names = pa.array(["c", "007", "7"] * 100)
+    choices = choose([Batch(names, pa.array(plain_lines[:300]))], Request({"a": Dictionary(plain_words)}))
+    assert sorted(choices) == ["007", "7", "c"]
+    assert choices["c"].report == choice_for(plain_lines[:300:3], {"a": plain_words}).report
