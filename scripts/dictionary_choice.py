@@ -57,7 +57,7 @@ class Setup:
 
     def choose(self, labelled: Sequence[str], candidates: Mapping[str, Dictionary], **settings: Any) -> Choice:
         """For the raw text of labelled lines."""
-        request = Request(candidates, **{"model": self.model} | settings)
+        request = replace(Request(candidates, self.model), **settings)
         return choose([Batch.of("text", map(unlabelled, labelled))], request)["text"]
 
 
@@ -72,8 +72,7 @@ def words_in(lines: Sequence[str]) -> Counter[str]:
 def default_pick(setup: Setup) -> Findings:
     for algorithm in ("mm", "rmm", "hybrid"):
         choice = setup.choose(setup.gold, setup.seven, algorithm=algorithm)
-        options: dict[str | None, Dictionary | None] = {None: None, **setup.seven}
-        f1 = {name: setup.f1(algorithm, words) for name, words in options.items()}
+        f1 = {name: setup.f1(algorithm, setup.seven.get(name or "")) for name in (None, *setup.seven)}
         figures = choice.report["candidates"]
         for name, its in figures.items():
             yield (
@@ -136,6 +135,7 @@ def customising(setup: Setup) -> Findings:
         "the pick of the seven": setup.choose(setup.gold, setup.seven, customize=True).dictionary,
         "nothing": setup.choose(setup.gold, {}, customize=True).dictionary,
     }
+    starts["nothing, with each line ten times"] = setup.choose(setup.gold * 10, {}, customize=True).dictionary
     for start, words in starts.items():
         after = setup.f1("hybrid", words)
         yield f"hybrid: {plain:.2f}, with a list customised from {start} {after:.2f}", after >= plain - 0.1

@@ -14,7 +14,8 @@ from .knowledge import Knowledge
 # The log-likelihood ratio of word to non-word, by logistic regression on model-labelled text outside a
 # model's training: from pointwise mutual information, and how often each syllable stands alone elsewhere.
 _BIAS, _PER_INFORMATION, _PER_FREEDOM = 3.1, 0.52, -3.35
-_FREQUENCY_BANDS = (10, 16)
+# Each band of uses has its own prior. Below the first, association says too little.
+_FREQUENCY_BANDS = (8, 16)
 _LEAST_CHANCE = 0.9
 # The share of a syllable's uses that makes it inseparable from its neighbour.
 _NEARLY_ALL = 0.9
@@ -44,7 +45,7 @@ def discover(pairs: pa.Table, syllables: pa.Table, corpus_size: int, knowledge: 
     is_bound = uses >= _NEARLY_ALL * totals
     is_word = is_bound.all(axis=0)
     bands = np.digitize(_distinct_uses(pairs), _FREQUENCY_BANDS)
-    for band in np.unique(bands):
+    for band in np.unique(bands[bands > 0]):
         is_word[bands == band] |= _chances(evidence[bands == band]) > _LEAST_CHANCE
     texts = [text.decode() for text in pairs["text"].filter(is_word).to_pylist()]
     return _chained(texts, uses[is_word].tolist(), keys[:, is_word], is_bound[:, is_word])

@@ -120,7 +120,7 @@ def labelled(texts: Any, corpora: np.ndarray) -> Iterator[Passage]:
 def _pieces(rows: Rows, corpora: np.ndarray) -> Iterator[tuple[Rows, np.ndarray]]:
     offsets = rows.offsets
     long_rows = np.flatnonzero(np.diff(offsets) > _PIECE_BYTES)
-    cuts = np.array([cut for row in long_rows for cut in _cuts(rows, row)], np.int64)
+    cuts = np.array([cut for row in long_rows.tolist() for cut in _cuts(rows, row)], np.int64)
     places = np.searchsorted(offsets, cuts)
     offsets, corpora = np.insert(offsets, places, cuts), np.insert(corpora, places, corpora[places - 1])
     first = 0

@@ -37,8 +37,8 @@ class Ranking:
                 f"{lead}, and nothing is clearly better on the sample, where it {self._effect(first)}.",
             )
         if winner is None:
-            best = self._highest("gain", list(self.figures))
-            others = "" if best == first else f"; the best, {best}, {self._effect(best)}"
+            nearest = self._highest("gain", list(self.figures))
+            others = "" if nearest == first else f"; the best, {nearest}, {self._effect(nearest)}"
             return None, f"No dictionary helps. {lead}, but on the sample it {self._effect(first)}{others}."
         loser, best = self.figures[first], self.figures[winner]
         if self._is_of_use(first) and best["gain"] - loser["gain"] <= _CLEAR_LEAD and best["fit"] > loser["fit"]:

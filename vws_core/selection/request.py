@@ -35,8 +35,8 @@ class Request:
     @cached_property
     def segmenters(self) -> dict[str | None, Segmenter]:
         """By candidate. None is no dictionary."""
-        options = {None: None, **self.candidates}
-        return {name: Segmenter(self.algorithm, words, model=self.model) for name, words in options.items()}
+        options: list[tuple[str | None, Dictionary | None]] = [(None, None), *self.candidates.items()]
+        return {name: Segmenter(self.algorithm, words, model=self.model) for name, words in options}
 
     @cached_property
     def vocabularies(self) -> Vocabularies:
