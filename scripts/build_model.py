@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import click
-import numpy as np
 
 import vws_core
 from scripts.corpora import KINDS_OF_TEXT, data_path, model_labelled, ud_vtb
@@ -14,13 +13,10 @@ from scripts.hard_cases import with_hard_cases
 from scripts.relabel import relabel
 from vws_core import Dictionary, Model
 from vws_core.gold import unlabelled
-from vws_core.kernel.score import SCALE
 from vws_core.training.trainer import train
 from vws_core.training.tuning import tune
 
 BUNDLED = Path(vws_core.__file__).with_name("bundled.model")
-# People join more unknown pairs than the labelling tool does. Chosen by cross-validation on UD-VTB train.
-_LEAN_TO_JOIN = 0.5
 # The treebank joins a number to its neighbour only now and then. The model never does.
 _NUMBER_JOINER = re.compile(r"(?<=\d)_|_(?=\d)")
 
@@ -39,14 +35,7 @@ def pretrained() -> Model:
 
 def finish(base: Model, gold: list[str]) -> Model:
     model = tune(base, [_NUMBER_JOINER.sub(" ", line) for line in dict.fromkeys(gold)])
-    classifiers = tuple(
-        replace(
-            c,
-            template_weights=c.template_weights | {(): c.template_weights[()] + np.int16(_LEAN_TO_JOIN * SCALE)},
-        )
-        for c in model.classifiers
-    )
-    return replace(model, classifiers=classifiers, about={**model.about, "licence": "CC-BY-SA-4.0"})
+    return replace(model, about={**model.about, "licence": "CC-BY-SA-4.0"})
 
 
 def without_dev(base: Model) -> Model:

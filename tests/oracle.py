@@ -109,14 +109,16 @@ class Hybrid:
 
     def __init__(self, model):
         self.classifiers = [GapClassifier(stored) for stored in model.classifiers]
-        self.low_confidence = round(model.low_confidence * 256)
+        self.lowest, self.highest = (round(bound * 256) for bound in model.low_confidence)
 
     def joined(self, keys, kinds, lm, post):
         types = types_of(kinds, adapts=len(self.classifiers) > 1)
         joined = self._decide(self.classifiers[0], keys, kinds, types, lm, post)
         if bare_gaps := len(self.classifiers) > 1 and self._bare_gaps(keys, kinds):
             bare = self._decide(self.classifiers[1], list(map(strip, keys)), kinds, types, lm, post)
-            joined = [bare[gap] if gap in bare_gaps else joined[gap] for gap in range(len(keys))]
+            disputed = {gap for gap, join in enumerate(joined) if join and not bare[gap] and gap not in bare_gaps}
+            for gap in bare_gaps:
+                joined[gap] = bare[gap] and not {gap - 1, gap + 1} & disputed
         for gap in self._english_gaps(keys, kinds, types) if len(self.classifiers) > 1 else ():
             joined[gap] = False
         return [join and SYMBOL not in types[gap : gap + 2] for gap, join in enumerate(joined)]
@@ -141,8 +143,9 @@ class Hybrid:
 
         # joined[-1] is the line's end, and False, so it also serves as the gap before the line.
         for gap in range(len(keys) - 1):
-            if abs(scores[gap]) < self.low_confidence and gap not in fixed and not joined[gap - 1] | joined[gap + 1]:
-                joined[gap] = is_word(gap, 2)
+            if self.lowest < scores[gap] < self.highest and gap not in fixed and not joined[gap - 1] | joined[gap + 1]:
+                next_is_likelier = is_word(gap + 1, 2) and scores[gap + 1] > scores[gap] and not joined[gap + 2]
+                joined[gap] = is_word(gap, 2) and not next_is_likelier
         for gap in range(len(keys) - 2):
             if [joined[gap - 1], *joined[gap : gap + 3]] != [False, True, True, False] or gap in fixed:
                 continue

@@ -75,6 +75,10 @@ def test_names_in_a_row_stay_apart_and_english_is_not_glued(segmenter, labelled)
     assert segmenter.segment(labelled.replace("_", " ")) == labelled
 
 
+def test_a_syllable_between_two_spellings_goes_to_one_word(segmenter):
+    assert segmenter.segment("xuất khẩu thủy sản sang Nhat Ban") == "xuất_khẩu thủy_sản sang Nhat_Ban"
+
+
 def test_a_line_longer_than_the_window_keeps_its_words(segmenter):
     for unit in ("Công_nhân đang sản_xuất xi_măng và ", "Ở Hà_Nội , sinh_viên đi học . "):
         labelled = unit * 9000
@@ -94,12 +98,12 @@ def test_mm_and_rmm_settle_an_overlap_from_opposite_ends():
 
 def test_a_dictionary_is_evidence_for_the_classifier(segmenter):
     text, with_terms = (
-        "Học sinh ăn bún quậy và đi về.",
-        Segmenter(dictionary=Dictionary(["bún quậy", "sinh ăn"])),
+        "Học sinh ăn cơm gió và đi về.",
+        Segmenter(dictionary=Dictionary(["cơm gió", "sinh ăn"])),
     )
-    assert segmenter.segment(text) == "Học_sinh ăn bún quậy và đi về."
-    assert with_terms.segment(text) == "Học_sinh ăn bún_quậy và đi về."
-    assert "bun_quay" in with_terms.segment("hoc sinh an bun quay")
+    assert segmenter.segment(text) == "Học_sinh ăn cơm gió và đi về."
+    assert with_terms.segment(text) == "Học_sinh ăn cơm_gió và đi về."
+    assert "com_gio" in with_terms.segment("hoc sinh an com gio")
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)

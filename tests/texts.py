@@ -11,7 +11,7 @@ LABELLED = [
     "Giáo_viên hướng_dẫn học_sinh sử_dụng thư_viện .",
     "Doanh_nghiệp cần cải_thiện chất_lượng sản_phẩm .",
     "Ông Trần_Văn_Khiêm trình_bày báo_cáo về kinh_tế .",
-    "Hợp_tác_xã xuất_khẩu nhiều thủy_sản sang Nhật_Bản .",
+    "Hợp_tác_xã xuất_khẩu nhiều thủy_sản đến Nhật_Bản .",
     "Họ yêu hòa_bình và quan_tâm đến sức_khỏe .",
     "Ngân_hàng đã giảm lãi_suất cho nông_dân .",
 ]

@@ -32,8 +32,8 @@ class Model:
     classifiers: tuple[Classifier, ...]
     """For accented text, then for text without diacritics. A model with the poster's features has the first only."""
     lexicon_text: bytes
-    low_confidence: float
-    """Post-processing checks a gap whose log-odds are nearer to zero than this."""
+    low_confidence: tuple[float, float]
+    """Post-processing checks a gap whose log-odds lie between these."""
     about: Mapping[str, Any] = field(default_factory=dict)
 
     @staticmethod
@@ -55,7 +55,7 @@ class Model:
                 classifiers = tuple(
                     _read_classifier(arrays, spelling) for spelling in _SPELLINGS[: header["spellings"]]
                 )
-                model = cls(classifiers, arrays["lexicon"].tobytes(), float(header["low_confidence"]), header["about"])
+                model = cls(classifiers, arrays["lexicon"].tobytes(), tuple(header["low_confidence"]), header["about"])
             model.install(Plan())  # Builds the tables, so that damage shows now.
         except VwsError:
             raise
@@ -98,7 +98,8 @@ class Model:
         return len(self.classifiers) > 1
 
     def install(self, plan: Plan) -> None:
-        plan.set(adapts_to_spelling=self.adapts_to_spelling, low_confidence=round(self.low_confidence * SCALE))
+        lowest, highest = (round(bound * SCALE) for bound in self.low_confidence)
+        plan.set(adapts_to_spelling=self.adapts_to_spelling, unsure_from=lowest, unsure_to=highest)
         for spelling in range(max(1, len(self.classifiers))):
             self.classifiers[spelling].compiled.install(plan, spelling)
 

@@ -51,7 +51,7 @@ class Segmenter:
         self,
         algorithm: str = "hybrid",
         dictionary: Dictionary | Path | None = None,
-        user_words: Iterable[str] | None = (),
+        user_words: Iterable[str] | None = None,
         model: Model | Path | None = None,
     ) -> None:
         if algorithm not in _STEPS:
@@ -60,8 +60,8 @@ class Segmenter:
             dictionary = Dictionary.load(dictionary)
         elif not isinstance(dictionary, Dictionary | None):
             dictionary = Dictionary(dictionary)
-        if not isinstance(user_words, Dictionary):
-            user_words = Dictionary(() if user_words is None else user_words, "user_words")
+        if not isinstance(user_words, Dictionary | None):
+            user_words = Dictionary(user_words, "user_words")
         self._algorithm, self._dictionary, self._user_words = algorithm, dictionary, user_words
         self._model = model if isinstance(model, Model | None) else Model.load(model)
 
@@ -96,7 +96,7 @@ class Segmenter:
     def known_words(self) -> Dictionary:
         """Every word in the lists that this segmenter consults."""
         lexicon = self.model.lexicon if self.uses_classifier or self._dictionary is None else ()
-        return Dictionary([*lexicon, *(self._dictionary or ()), *self._user_words])
+        return Dictionary([*lexicon, *(self._dictionary or ()), *(self._user_words or ())])
 
     def segment(self, text: str, style: str = "inline") -> str:
         """The text with the whitespace inside each word turned into `_`. `tokens` style also spaces punctuation."""

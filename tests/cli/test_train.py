@@ -21,12 +21,12 @@ def test_training_never_overwrites_its_text(vws):
 
 
 def test_another_tools_output_is_scored_and_its_errors_listed(vws, folder):
-    (folder / "gold.txt").write_text("Học_sinh ăn bún_quậy .\n")
-    (folder / "theirs.txt").write_text("Học_sinh ăn bún quậy .\n")
+    (folder / "gold.txt").write_text("Học_sinh ăn cơm_gió .\n")
+    (folder / "theirs.txt").write_text("Học_sinh ăn cơm gió .\n")
     report = vws("evaluate", "gold.txt", "--predicted", "theirs.txt").stdout
     assert report.split()[:8] == ["P", "60.00", "R", "75.00", "F1", "66.67", "ER", "50.00"]
     assert "outside the dictionary: 0.00, on 1 words" in report
-    assert "bún_quậy  ->  bún quậy" in report
+    assert "cơm_gió  ->  cơm gió" in report
 
 
 def test_cross_validation_scores_every_distinct_sentence_once(vws, folder):

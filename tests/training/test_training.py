@@ -28,7 +28,7 @@ def test_the_kernels_scores_equal_scikit_learns_up_to_quantisation(templates):
     examples = hard_examples(known, [lesson], adapts=False)
     space, fitted = FeatureSpace(known, templates, FeatureScales()), regression(1.0, 20)
     matrix = space.matrix(examples.traits)
-    model = Model((space.with_weights(solve(fitted, matrix, examples.joined, examples.importance)),), b"", 0.0)
+    model = Model((space.with_weights(solve(fitted, matrix, examples.joined, examples.importance)),), b"", (0.0, 0.0))
 
     tokens = Segmenter("lr", model=model).analyze([line.replace("_", " ") for line in SHUFFLED])
     rounding = 0.5 * np.diff(matrix.indptr) / SCALE

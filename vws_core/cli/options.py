@@ -44,7 +44,7 @@ def build_segmenter(algorithm: str, dictionary: Path | None, user_words: Path | 
     from ..dictionary import Dictionary
     from ..segmenter import Segmenter
 
-    return Segmenter(algorithm, dictionary, Dictionary.load(user_words) if user_words else (), model)
+    return Segmenter(algorithm, dictionary, Dictionary.load(user_words) if user_words else None, model)
 
 
 def _identity(file: Path | int) -> tuple[int, int] | None:

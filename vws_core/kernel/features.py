@@ -56,6 +56,7 @@ TABLES = (
     ("t0", "t1", "name-1", "name0", "name1"),
     ("caseless", "alliterates", "name2", "name0", "name1", "pair0"),
     ("t-1", "t0", "t1", "name0", "pair0"),
+    ("t1", "t2", "name-1", "name1", "pair-1"),
 )
 
 _VECTOR = ir.VectorType(ir.IntType(32), LANES)

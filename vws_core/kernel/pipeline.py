@@ -44,12 +44,31 @@ def _classify(work: Buffer, plan: Buffer, spelling: int, stop: int, has_english:
     if plan.steps & LONG_WORDS:
         fix_long_words(work, candidates)
     if plan.steps & POST:
-        verify_low_confidence(work, plan.low_confidence, stop)
+        verify_low_confidence(work, plan, stop)
         verify_three_syllables(work, stop)
     if has_english:
         keep_english_apart(work, stop)
     if plan.dictionary[spelling]:
         adopt_dictionary_words(work, int64_at(plan.dictionary[spelling]), stop)
+
+
+@stage
+def _save_decisions(work: Buffer, stop: int) -> None:
+    for gap in range(FIRST, stop):
+        work.saved_joined[gap], work.saved_stage[gap] = work.joined[gap], work.stage[gap]
+        work.saved_score[gap] = work.score[gap]
+
+
+@stage
+def _restore_accented_gaps(work: Buffer, stop: int) -> None:
+    """Where both spellings claim a syllable for different words, the one with diacritics knows better."""
+    for gap in range(FIRST, stop):
+        if not work.is_bare[gap]:
+            if work.saved_joined[gap] and not work.joined[gap]:
+                work.joined[gap - 1] &= not work.is_bare[gap - 1]
+                work.joined[gap + 1] &= not work.is_bare[gap + 1]
+            work.joined[gap], work.stage[gap] = work.saved_joined[gap], work.saved_stage[gap]
+            work.score[gap] = work.saved_score[gap]
 
 
 @stage
@@ -69,13 +88,10 @@ def _classify_each_spelling(work: Buffer, plan: Buffer, stop: int) -> bool:
             _classify(work, plan, spelling, stop, has_english)
         if not bare_gaps:
             return False
-        for gap in range(FIRST, stop if is_mixed else FIRST):
-            if spelling == ACCENTED:
-                work.saved_joined[gap], work.saved_stage[gap] = work.joined[gap], work.stage[gap]
-                work.saved_score[gap] = work.score[gap]
-            elif not work.is_bare[gap]:
-                work.joined[gap], work.stage[gap] = work.saved_joined[gap], work.saved_stage[gap]
-                work.score[gap] = work.saved_score[gap]
+        if is_mixed and spelling == ACCENTED:
+            _save_decisions(work, stop)
+        elif is_mixed:
+            _restore_accented_gaps(work, stop)
     return True
 
 

@@ -26,12 +26,18 @@ DICTIONARY_EVIDENCE = 6 * SCALE
 
 
 @stage
-def verify_low_confidence(work: Buffer, low_confidence: int, stop: int) -> None:
-    """An unsure gap between two separators joins exactly when its pair is in the dictionary."""
-    scores, joined = unchecked(work.score), unchecked(work.joined)
+def verify_low_confidence(work: Buffer, plan: Buffer, stop: int) -> None:
+    """An unsure gap between two separators joins exactly when its pair is in the dictionary.
+
+    Of two such gaps in a row, whose pairs both are, the likelier joins.
+    """
+    scores, joined, lowest, highest = unchecked(work.score), unchecked(work.joined), plan.unsure_from, plan.unsure_to
     for gap in range(FIRST, stop - 1):
-        if abs(scores[gap]) < low_confidence and not (joined[gap - 1] or joined[gap + 1] or work.stage[gap]):
-            joined[gap], work.stage[gap] = work.pair[gap] & WORD != 0, BY_LOW_CONFIDENCE
+        if (scores[gap] > lowest) & (scores[gap] < highest) and not (
+            joined[gap - 1] or joined[gap + 1] or work.stage[gap]
+        ):
+            yields = work.pair[gap + 1] & WORD != 0 and scores[gap + 1] > scores[gap] and not joined[gap + 2]
+            joined[gap], work.stage[gap] = work.pair[gap] & WORD != 0 and not yields, BY_LOW_CONFIDENCE
 
 
 @inlined

@@ -45,7 +45,8 @@ PLAN = np.dtype(
     [
         ("steps", np.int64),
         ("adapts_to_spelling", np.int64),
-        ("low_confidence", np.int64),
+        ("unsure_from", np.int64),
+        ("unsure_to", np.int64),
         # Random, and one for each syllable table, so that what is remembered for one model never serves another.
         ("salt", np.int64),
         ("user_words", np.int64, 2),

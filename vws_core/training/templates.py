@@ -88,6 +88,8 @@ FULL = POSTER + tuple(
             "t0 t1 name-1 name0 name1",
             "caseless name0 name1 name2",
             "caseless name0 name1 pair0",
+            "t1 t2 name1 pair-1",
+            "t1 t2 name-1 name1 pair-1",
             "alliterates name0 name1 pair0",
         ),
     )

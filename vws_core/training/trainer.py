@@ -30,8 +30,10 @@ from .lexicon import (
 from .templates import FULL, POSTER
 
 Progress = Callable[[str], None]
-POSTER_LOW_CONFIDENCE = float(np.log(0.83 / 0.17))
-LOW_CONFIDENCE = 0.2
+_UNSURE = float(np.log(0.83 / 0.17))
+POSTER_LOW_CONFIDENCE = (-_UNSURE, _UNSURE)
+# With a lexicon among its features, the classifier is mostly right to join a pair that the lexicon lacks.
+LOW_CONFIDENCE = (-_UNSURE, 0.0)
 _FOLDS = 5
 _RARE, _HIDDEN_SHARE = 20, 0.3
 # Beyond this many gaps, the ones that a first fit finds easy are sampled, and weighted to make up for it.
