@@ -75,9 +75,7 @@ class Trials:
         assert self._run() == self._new
         assert not self._work.exists()
         phase = "while publishing" if was_publishing else "outside publishing"
-        return (
-            f"{phase}, {updated} of {len(self._new)} partitions new; rerun {time.monotonic() - began:.1f} s"
-        )
+        return f"{phase}, {updated} of {len(self._new)} partitions new; rerun {time.monotonic() - began:.1f} s"
 
     def kill_executor(self) -> str:
         job = self._submit(
@@ -101,9 +99,7 @@ class Trials:
         return f"a running task was lost; {counted} rows counted, none lost or doubled"
 
     def _added(self) -> Rows:
-        return {
-            partition: rows - self._old.get(partition, Counter()) for partition, rows in self._new.items()
-        }
+        return {partition: rows - self._old.get(partition, Counter()) for partition, rows in self._new.items()}
 
     def _deliver(self, night: int, days: int) -> None:
         for number, corpus in enumerate(sorted(SAMPLE.glob("corpora/*.txt"))):
@@ -149,9 +145,7 @@ class Trials:
         query = "select corpus, date, id, segmented from read_parquet(?, hive_partitioning = true)"
         found = duckdb.execute(query, [f"{self._output}/**/*.parquet"]).fetchall()
         assert (
-            len(found)
-            == ds.dataset(self._output).count_rows()
-            == self._spark.read.parquet(str(self._output)).count()
+            len(found) == ds.dataset(self._output).count_rows() == self._spark.read.parquet(str(self._output)).count()
         )
         rows: Rows = defaultdict(Counter)
         for corpus, date, number, segmented in found:
@@ -175,20 +169,14 @@ def _kill_if_writing(executor: psutil.Process) -> bool:
 @click.command(help=__doc__)
 @click.argument("job", type=click.Choice(["segment", "stream"]))
 @click.option("--first", default=0, help="The first trial to run.")
-@click.option(
-    "--last", default=len(MOMENTS), show_default=True, help="The last; the final one kills an executor."
-)
+@click.option("--last", default=len(MOMENTS), show_default=True, help="The last; the final one kills an executor.")
 def main(job: str, first: int, last: int) -> None:
-    spark = start_session(
-        "vws faults", {"spark.master": "local[2]", "spark.driver.extraJavaOptions": _QUICK_JVM[1]}
-    )
+    spark = start_session("vws faults", {"spark.master": "local[2]", "spark.driver.extraJavaOptions": _QUICK_JVM[1]})
     with tempfile.TemporaryDirectory() as folder:
         trials = Trials(spark, Path(folder), job)
         for number, (event, delay) in list(enumerate(MOMENTS))[first : last + 1]:
             victim = "all" if event == "start" else ("all", "python", "all", "jvm")[number % 4]
-            click.echo(
-                f"{number:2} ok: {event} + {delay} s, {victim}: {trials.kill_driver(event, delay, victim)}"
-            )
+            click.echo(f"{number:2} ok: {event} + {delay} s, {victim}: {trials.kill_driver(event, delay, victim)}")
         if last >= len(MOMENTS):
             click.echo(f"{len(MOMENTS)} ok: executor: {trials.kill_executor()}")
 

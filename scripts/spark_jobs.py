@@ -53,14 +53,10 @@ class Usage:
 class Submitted:
     """A script under spark-submit."""
 
-    def __init__(
-        self, script: str, *arguments: object, spark: Sequence[str] = ("--master", "local[2]")
-    ) -> None:
+    def __init__(self, script: str, *arguments: object, spark: Sequence[str] = ("--master", "local[2]")) -> None:
         tools = Path(sys.executable).parent
         environment = os.environ | {"SPARK_LOCAL_IP": "127.0.0.1", "PATH": f"{tools}:{os.environ['PATH']}"}
-        self._scratch = tempfile.TemporaryDirectory(
-            ignore_cleanup_errors=True
-        )  # A killed JVM tidies nothing.
+        self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)  # A killed JVM tidies nothing.
         self._log = Path(self._scratch.name) / "log"
         environment["SPARK_LOCAL_DIRS"] = self._scratch.name
         command = [str(tools / "spark-submit"), *spark, str(PROJECT / script), *map(str, arguments)]

@@ -38,9 +38,7 @@ def test_rows_equal_the_librarys_and_other_columns_are_untouched(spark, site):
 
     schema += ", segmented string, segmented_error string"
     results = Segmenter().segment_batch([row[1] for row in rows])
-    expected = spark.createDataFrame(
-        [(*row, result, None) for row, result in zip(rows, results, strict=True)], schema
-    )
+    expected = spark.createDataFrame([(*row, result, None) for row, result in zip(rows, results, strict=True)], schema)
     actual = spark.read.schema(schema).parquet(str(site.output)).select(*(f"`{c}`" for c in expected.columns))
     assert_df_equality(actual.orderBy("id"), expected.orderBy("id"))
     assert "_" in results[0] and results[1] is None
@@ -73,9 +71,7 @@ def test_partition_folders_survive_exactly_and_every_reader_sees_each_row_once(s
     assert site.report["corpora"].keys() == set(names.values())
     assert spark.read.parquet(str(site.output)).count() == len(names)
     assert ds.dataset(site.output, partitioning="hive").count_rows() == len(names)
-    assert duckdb.execute(
-        "select count(*) from read_parquet(?)", [f"{site.output}/**/*.parquet"]
-    ).fetchone() == (7,)
+    assert duckdb.execute("select count(*) from read_parquet(?)", [f"{site.output}/**/*.parquet"]).fetchone() == (7,)
     assert sorted(path.name for path in site.folder.iterdir()) == ["in", "out"]
 
 

@@ -51,9 +51,7 @@ def test_help_needs_no_pyspark():
 def test_flags_override_the_config_and_the_exit_status_tells_the_outcome(site, capsys, other_file_system):
     write(site.input / "corpus=tin/1.parquet", ["Việt Nam."])
     config = site.folder / "job.toml"
-    config.write_text(
-        f"input = '{site.input}'\r\noutput = 'unused'\r\nstyle = 'tokens'", encoding="utf-8-sig"
-    )
+    config.write_text(f"input = '{site.input}'\r\noutput = 'unused'\r\nstyle = 'tokens'", encoding="utf-8-sig")
     arguments = ["--config", other_file_system(config), "--output", str(site.output)]
 
     assert submit("segment", arguments) == 0

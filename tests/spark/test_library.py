@@ -22,9 +22,7 @@ def texts(spark):
 
 
 def expected(spark, segmenter, style="inline"):
-    rows = [
-        (None, None) if t is None else (segmenter.segment(t, style=style), segmenter.words(t)) for t in TEXTS
-    ]
+    rows = [(None, None) if t is None else (segmenter.segment(t, style=style), segmenter.words(t)) for t in TEXTS]
     return spark.createDataFrame(rows, "segmented string, words array<string>")
 
 

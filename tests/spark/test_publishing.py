@@ -38,9 +38,7 @@ def visible(folder):
 
 
 def files(partitions, *generations):
-    return sorted(
-        f"{p}/{g}{n}.parquet".lstrip("/") for p in partitions for g in generations for n in range(2)
-    )
+    return sorted(f"{p}/{g}{n}.parquet".lstrip("/") for p in partitions for g in generations for n in range(2))
 
 
 def die_after(monkeypatch, steps):

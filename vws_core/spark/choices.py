@@ -96,9 +96,7 @@ class Choices:
     def review(self, new_texts: DataFrame) -> None:
         """Note what would be chosen for tonight's text alone. No dictionary changes."""
         settings = replace(self._settings, customize=False, save_sets="")
-        for corpus, choice in self._run_choice(
-            new_texts.where(_is_one_of(self.reviewable())), settings, {}
-        ).items():
+        for corpus, choice in self._run_choice(new_texts.where(_is_one_of(self.reviewable())), settings, {}).items():
             if choice.name != self._records[corpus].name:
                 self._better[corpus] = choice.name
 
@@ -137,9 +135,7 @@ class Choices:
             return f"The candidates have changed since the choice; {_AGAIN}."
         return None
 
-    def _run_choice(
-        self, texts: DataFrame, settings: Settings, pinned: Mapping[str, str]
-    ) -> dict[str, Choice]:
+    def _run_choice(self, texts: DataFrame, settings: Settings, pinned: Mapping[str, str]) -> dict[str, Choice]:
         return choose_dictionaries(
             texts,
             self._resources.candidates,
@@ -177,9 +173,7 @@ class Choices:
 
     def _method(self, corpus: str) -> str:
         s = self._settings
-        return fingerprint(
-            s.algorithm, s.select, s.customize, s.pinned.get(corpus), bool(s.gold), bool(s.dictionaries)
-        )
+        return fingerprint(s.algorithm, s.select, s.customize, s.pinned.get(corpus), bool(s.gold), bool(s.dictionaries))
 
 
 def _is_one_of(corpora: Collection[str]) -> Column:

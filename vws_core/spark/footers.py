@@ -22,6 +22,10 @@ class Footer:
     decoded_bytes: int
     largest_row_group: int  # in decoded bytes; Spark cannot split a row group between tasks
 
+    @property
+    def has_long_rows(self) -> bool:
+        return self.decoded_bytes > 2 * _SHORT_ROW_BYTES * self.rows
+
 
 def read_footers(files: Sequence[InputFile]) -> dict[InputFile, Footer | str]:
     """Each file's footer, or the reason why it has none."""

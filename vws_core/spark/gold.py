@@ -31,6 +31,5 @@ def require_gold_for_some(corpora: Collection[str], gold: DataFrame) -> None:
     labelled = {row.corpus for row in gold.select("corpus").distinct().collect()}
     if corpora and labelled.isdisjoint(corpora):
         raise VwsError(
-            "the labelled text is for none of the corpora: name each file after its corpus, "
-            f"as in {min(corpora)}.txt"
+            f"the labelled text is for none of the corpora: name each file after its corpus, as in {min(corpora)}.txt"
         )

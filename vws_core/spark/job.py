@@ -94,9 +94,7 @@ class Job:
     def note_departures(self, listing: Listing) -> None:
         """Partitions whose input is gone are kept, unless the settings say to prune them."""
         wanted = self._wanted(listing)
-        gone = [
-            name for name in self.output.state.partitions if name not in listing.partitions and wanted(name)
-        ]
+        gone = [name for name in self.output.state.partitions if name not in listing.partitions and wanted(name)]
         (self.report.pruned if self._settings.prune else self.report.without_input).extend(gone)
         if self._settings.prune and not self._settings.dry_run:
             for partition in gone:
@@ -208,9 +206,7 @@ class Job:
                 # A checkpoint holds no Parquet files, so readers miss it in a folder such as _checkpoint.
                 is_unseen = key == "checkpoint" and is_hidden(in_output)
                 if self.input.contains(place) or (output.contains(place) and not is_unseen):
-                    raise VwsError(
-                        f"--{key.replace('_', '-')} {place} must lie outside the input and the output"
-                    )
+                    raise VwsError(f"--{key.replace('_', '-')} {place} must lie outside the input and the output")
 
 
 def _without_faults(tasks: Iterable[Task], reader: Reader) -> dict[str, Task]:

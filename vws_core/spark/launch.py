@@ -52,9 +52,7 @@ def submit(job: str, argv: Sequence[str]) -> int:
     """Run the job "segment" or "stream" with these arguments, and return its exit status."""
     if job == "segment":
         about = "Segment partitioned Parquet. Run it every night: it does only what is new or has changed."
-        return run_command(
-            "vws job", about, [key for key in _FLAGS if key not in _STREAM_ONLY], _segment, argv
-        )
+        return run_command("vws job", about, [key for key in _FLAGS if key not in _STREAM_ONLY], _segment, argv)
     about = "Segment Parquet files as they arrive, each row exactly once. It may be stopped at any moment."
     return run_command("vws stream", about, [key for key in _FLAGS if key not in _BATCH_ONLY], _stream, argv)
 

@@ -20,9 +20,7 @@ def _param(name: str, about: str, converter: Any = TypeConverters.toString) -> "
     return Param(Params._dummy(), name, about, converter)
 
 
-class WordSegmenter(
-    Transformer, HasInputCol, HasOutputCol, DefaultParamsReadable["WordSegmenter"], MLWritable
-):
+class WordSegmenter(Transformer, HasInputCol, HasOutputCol, DefaultParamsReadable["WordSegmenter"], MLWritable):
     """Adds the segmented string or, with `asWords=True`, the array of words that CountVectorizer takes."""
 
     asWords = _param("asWords", "give an array of words, not a string", TypeConverters.toBoolean)

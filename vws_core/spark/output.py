@@ -53,9 +53,7 @@ class Output:
         try:
             self._lease.acquire()
         except StorageError as error:
-            raise VwsError(
-                f"{error}; the job stages its files beside the output, so must write there"
-            ) from None
+            raise VwsError(f"{error}; the job stages its files beside the output, so must write there") from None
         with ExitStack() as on_exit:
             on_exit.callback(self._work.delete_if_empty)
             on_exit.callback(self._lease.release)

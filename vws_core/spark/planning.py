@@ -26,9 +26,7 @@ class Task:
 @dataclass(frozen=True)
 class Planner:
     recipe: str
-    is_current: Callable[
-        [str, str | None], bool
-    ]  # whether a corpus still has the dictionary so fingerprinted
+    is_current: Callable[[str, str | None], bool]  # whether a corpus still has the dictionary so fingerprinted
     streaming: bool
     force: bool
 

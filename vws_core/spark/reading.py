@@ -23,9 +23,7 @@ from vws_core.spark.settings import Settings
 
 MAX_ROW_BYTES = 64 << 20
 ONLY_CORPUS = "all"
-FILE, PARTITION, CORPUS, _PIECE, _ROW = (
-    f"vws__{name}" for name in ("file", "part", "corpus", "piece", "row")
-)
+FILE, PARTITION, CORPUS, _PIECE, _ROW = (f"vws__{name}" for name in ("file", "part", "corpus", "piece", "row"))
 _MB = 1 << 20
 _TEXT_TYPES = (pa.string(), pa.large_string(), pa.string_view(), pa.binary(), pa.large_binary(), pa.null())
 
@@ -127,8 +125,7 @@ class Reader:
     def texts(self, groups: Sequence[Group]) -> DataFrame:
         """The columns `corpus` and `text`, for statistics. A row past the size limit has null text."""
         frames = [
-            self.rows(group).select(F.col(CORPUS).alias("corpus"), self.bounded_text.alias("text"))
-            for group in groups
+            self.rows(group).select(F.col(CORPUS).alias("corpus"), self.bounded_text.alias("text")) for group in groups
         ]
         return reduce(DataFrame.union, frames)
 
@@ -168,9 +165,7 @@ class Reader:
             in_rows = F.when(value != "", value).otherwise(NULL_VALUE)
         own_columns = map(column, group.schema.names)
         corpus = F.coalesce(CORPUS, in_rows).alias(CORPUS)
-        return rows.join(F.broadcast(lookup), "vws__path").select(
-            *own_columns, FILE, PARTITION, corpus, _PIECE, _ROW
-        )
+        return rows.join(F.broadcast(lookup), "vws__path").select(*own_columns, FILE, PARTITION, corpus, _PIECE, _ROW)
 
     def _bound_batches(self, group: Group) -> None:
         """Spark 3.5 bounds a worker's batch by rows alone, which is too much where rows are books."""

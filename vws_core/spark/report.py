@@ -95,9 +95,7 @@ class Report:
             rows.append(cells(f"all {len(self.choices):,} corpora", "", sum(self.counts.values(), Counts())))
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         return [
-            "  ".join(
-                f"{cell:{side}{width}}" for cell, side, width in zip(row, "<<>>>>", widths, strict=True)
-            )
+            "  ".join(f"{cell:{side}{width}}" for cell, side, width in zip(row, "<<>>>>", widths, strict=True))
             for row in rows
         ]
 

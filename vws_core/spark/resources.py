@@ -23,9 +23,7 @@ def load_resources(spark: SparkSession, settings: Settings) -> Resources:
     if settings.model:
         model = Model.from_bytes(Location.of(spark, settings.model).read_named(), settings.model)
     if settings.user_words:
-        user_words = Dictionary.from_bytes(
-            Location.of(spark, settings.user_words).read_named(), settings.user_words
-        )
+        user_words = Dictionary.from_bytes(Location.of(spark, settings.user_words).read_named(), settings.user_words)
     if settings.dictionaries:
         for name, file in files_by_stem(Location.of(spark, settings.dictionaries), "dictionaries").items():
             candidates[name] = Dictionary.from_bytes(file.read_named(), name, str(file))

@@ -49,9 +49,7 @@ def run_job(
         hint = "For Spark's log, add --conf spark.log.level=WARN"
         if _is_out_of_memory(error):
             hint = "Raise --executor-memory, or in local mode --driver-memory"
-        return status.fail(
-            f"Spark failed: {_cause(error)}\nPublished partitions are intact. {hint}.", status.CRASHED
-        )
+        return status.fail(f"Spark failed: {_cause(error)}\nPublished partitions are intact. {hint}.", status.CRASHED)
 
 
 def _interruptible(spark: SparkSession) -> SparkSession:
@@ -68,9 +66,7 @@ def _interruptible(spark: SparkSession) -> SparkSession:
 def _new_jvm_would_help(spark: SparkSession, error: Exception) -> bool:
     conf = spark.sparkContext.getConf()
     heap_may_grow = _is_out_of_memory(error) and not conf.contains("spark.driver.memory")
-    return is_one_process(str(spark.sparkContext.master)) and (
-        isinstance(error, LocaleError) or heap_may_grow
-    )
+    return is_one_process(str(spark.sparkContext.master)) and (isinstance(error, LocaleError) or heap_may_grow)
 
 
 def _is_out_of_memory(error: Exception) -> bool:

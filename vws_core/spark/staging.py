@@ -38,6 +38,10 @@ def stage(
     rows = rows.drop(FILE, CORPUS)
     spark = rows.sparkSession
     options = _WRITE_OPTIONS | (_LOCAL_WRITE_OPTIONS if folder.local else {})
+    if all(reader.footers[file].has_long_rows for file in group.files):
+        # Parquet would hash each row group's text in search of repeats, and give up.
+        texts = (settings.text_column, settings.output_column)
+        options |= {f"parquet.enable.dictionary#{name}": "false" for name in texts}
     has_int96 = any(reader.footers[file].has_int96 for file in group.files)
     spark.conf.set("spark.sql.parquet.outputTimestampType", "INT96" if has_int96 else "TIMESTAMP_MICROS")
     rows.write.options(**options).partitionBy(PARTITION).parquet((folder / "rows").uri)

@@ -126,7 +126,5 @@ def _seconds(interval: str) -> float:
     match = re.fullmatch(r"(\d+(?:\.\d+)?) *([a-z]+)", interval.strip().lower())
     unit = match and (_UNITS.get(match[2]) or _UNITS.get(match[2].removesuffix("s")))
     if not match or not unit:
-        raise VwsError(
-            f"trigger is {interval!r}, but must be {AVAILABLE_NOW} or an interval such as '30 seconds'"
-        )
+        raise VwsError(f"trigger is {interval!r}, but must be {AVAILABLE_NOW} or an interval such as '30 seconds'")
     return float(match[1]) * unit
