@@ -98,12 +98,12 @@ def test_mm_and_rmm_settle_an_overlap_from_opposite_ends():
 
 def test_a_dictionary_is_evidence_for_the_classifier(segmenter):
     text, with_terms = (
-        "Học sinh ăn cơm gió và đi về.",
-        Segmenter(dictionary=Dictionary(["cơm gió", "sinh ăn"])),
+        "Học sinh học chuỗi khối và đi về.",
+        Segmenter(dictionary=Dictionary(["chuỗi khối", "sinh học"])),
     )
-    assert segmenter.segment(text) == "Học_sinh ăn cơm gió và đi về."
-    assert with_terms.segment(text) == "Học_sinh ăn cơm_gió và đi về."
-    assert "com_gio" in with_terms.segment("hoc sinh an com gio")
+    assert segmenter.segment(text) == "Học_sinh học chuỗi khối và đi về."
+    assert with_terms.segment(text) == "Học_sinh học chuỗi_khối và đi về."
+    assert "chuoi_khoi" in with_terms.segment("nghien cuu ve chuoi khoi")
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
@@ -151,7 +151,7 @@ def test_other_arrow_layouts_and_empty_batches_work(segmenter):
     assert segmenter.segment_batch([]) == []
     assert segmenter.segment_batch([None, float("nan")]) == [None, None]
     assert segmenter.words_batch(pa.chunked_array([], pa.string())).to_pylist() == []
-    assert segmenter.segment_batch(["học sinh \ud800", None]) == ["học_sinh \ud800", None]
+    assert segmenter.segment_batch(["học sinh \ud83d\ude00", None]) == ["học_sinh \ud83d\ude00", None]
 
 
 @pytest.mark.parametrize("threads", [1, 3])
@@ -164,6 +164,11 @@ def test_batches_equal_single_calls(segmenter, threads):
         [(span["start"], span["end"]) for span in row] for row in segmenter.spans_batch(texts, threads).to_pylist()
     ]
     assert spans == list(map(segmenter.spans, texts))
+
+
+def test_every_character_survives_a_list(segmenter):
+    texts = ["".join(map(chr, range(first, first + 0x100))) for first in range(0, 0x110000, 0x100)]
+    assert segmenter.segment_batch(texts) == list(map(segmenter.segment, texts))
 
 
 def test_a_segmenter_survives_pickling():

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from .kernel import emit
 from .kernel.calls import Output, Plan, Rows, run
 
 _MAX_OFFSET = np.iinfo(np.int32).max
+_LIST_PIECE = 1 << 15  # Characters.
 _SPAN = pa.struct([("start", pa.int64()), ("end", pa.int64())])
 _WITH_OFFSETS = {
     pa.string(): np.int32,
@@ -27,21 +28,21 @@ def _is_series(texts: Any, library: str) -> bool:
     return library in sys.modules and isinstance(texts, sys.modules[library].Series)
 
 
+def _without_nulls(texts: list[Any]) -> tuple[list[str], list[int]]:
+    """The texts with "" for each None or NaN, and where those were."""
+    nulls = [row for row, text in enumerate(texts) if not isinstance(text, str)]
+    for row in nulls:
+        if not pa.array([texts[row]], from_pandas=True).null_count:
+            raise VwsError(f"a batch must hold only strings and nulls, but item {row} is {type(texts[row]).__name__}")
+        texts[row] = ""
+    return texts, nulls
+
+
 def _from_list(texts: list[Any]) -> pa.Array:
-    """Encodes as single calls do. Arrow would refuse lone surrogates, and leave a UTF-8 copy inside each string."""
-    encoded = [text.encode("utf-8", "surrogatepass") if isinstance(text, str) else text for text in texts]
-    return pa.array(encoded, pa.large_binary(), from_pandas=True).view(pa.large_string())
-
-
-def _to_list(result: pa.ChunkedArray) -> list[str | None]:
-    texts: list[str | None] = []
-    for chunk in result.chunks:
-        rows = rows_of(chunk)
-        data = memoryview(rows.data)
-        texts += [str(data[start:end], "utf-8", "surrogatepass") for start, end in pairwise(rows.offsets.tolist())]
-    for row in np.flatnonzero(result.is_null()) if result.null_count else ():
-        texts[row] = None
-    return texts
+    texts, nulls = _without_nulls(texts)
+    rows, is_valid = Rows.of_strings(texts), np.ones(len(texts), bool)
+    is_valid[nulls] = False
+    return _strings(rows.data, rows.offsets, pa.large_string(), pa.array(is_valid).buffers()[1])
 
 
 def to_arrow(texts: Any) -> pa.ChunkedArray:
@@ -114,6 +115,13 @@ def _split(chunks: pa.ChunkedArray, piece_bytes: int) -> Iterable[pa.Array]:
             first += len(piece.offsets) - 1
 
 
+def _map(function: Callable[[Any], Any], pieces: Iterable[Any], threads: int) -> list[Any]:
+    if threads == 1:
+        return list(map(function, pieces))
+    with ThreadPoolExecutor(threads) as pool:
+        return list(pool.map(function, pieces))
+
+
 def transform(plan: Plan, form: int, texts: Any, threads: int) -> pa.Array | pa.ChunkedArray:
     """Chunked input gives chunked output."""
     chunks = to_arrow(texts)
@@ -123,32 +131,42 @@ def transform(plan: Plan, form: int, texts: Any, threads: int) -> pa.Array | pa.
 
     # Lists are sized for one word a byte, so a huge chunk of them goes in pieces even on one thread.
     piece_bytes = sys.maxsize if form in (emit.INLINE, emit.TOKENS) else 1 << 27
-    if threads == 1:
-        results = [process(array) for array in _split(chunks, piece_bytes)]
-    else:
-        share = min(max(chunks.nbytes // (8 * threads), 1 << 16), piece_bytes)
-        with ThreadPoolExecutor(threads) as pool:
-            results = list(pool.map(process, _split(chunks, share)))
+    if threads > 1:
+        piece_bytes = min(max(chunks.nbytes // (8 * threads), 1 << 16), piece_bytes)
+    results = _map(process, _split(chunks, piece_bytes), threads)
     if isinstance(texts, pa.Array):
         return results[0] if len(results) == 1 else pa.concat_arrays(results)
     return pa.chunked_array(results)
 
 
-def restorer(texts: Any) -> Callable[[pa.ChunkedArray], Any]:
-    """A function that puts Arrow strings into the kind of container that `texts` is."""
-    if isinstance(texts, pa.Array | pa.ChunkedArray):
-        return lambda result: result
+def _segment_list(plan: Plan, form: int, texts: list[Any], threads: int) -> list[str | None]:
+    """A piece at a time, so that the wider copies of the text stay in the CPU's cache."""
+    texts, nulls = _without_nulls(texts)
+    ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)))
+    cuts = np.unique(ends.searchsorted(range(_LIST_PIECE, ends.max(initial=0), _LIST_PIECE)))
+    pieces = (texts[first:stop] for first, stop in pairwise([0, *cuts, len(texts)]))
+    results = _map(lambda piece: run(plan, form, Rows.of_strings(piece)).strings(), pieces, threads)
+    segmented: list[str | None] = list(chain.from_iterable(results))
+    for row in nulls:
+        segmented[row] = None
+    return segmented
+
+
+def segment_like(plan: Plan, form: int, texts: Any, threads: int) -> Any:
+    """Segments into the kind of container that `texts` is."""
+    if isinstance(texts, pa.Array | pa.ChunkedArray | str | bytes):
+        return transform(plan, form, texts, threads)
     if _is_series(texts, "polars"):
-        return lambda result: type(texts)(texts.name, result)
+        return type(texts)(texts.name, transform(plan, form, texts, threads))
     if not _is_series(texts, "pandas"):
-        return _to_list
+        return _segment_list(plan, form, list(texts), threads)
     import pandas as pd
 
-    def to_series(result: pa.ChunkedArray) -> Any:
-        if isinstance(texts.dtype, pd.ArrowDtype):
-            return pd.Series(pd.arrays.ArrowExtensionArray(result), texts.index, name=texts.name)
-        if isinstance(texts.dtype, pd.StringDtype):
-            return pd.Series(texts.dtype.__from_arrow__(result), texts.index, name=texts.name)
-        return pd.Series(result.to_numpy(), texts.index, dtype=object, name=texts.name)
-
-    return to_series
+    values: Any
+    if isinstance(texts.dtype, pd.ArrowDtype):
+        values = pd.arrays.ArrowExtensionArray(transform(plan, form, texts, threads))
+    elif isinstance(texts.dtype, pd.StringDtype):
+        values = texts.dtype.__from_arrow__(transform(plan, form, texts, threads))
+    else:
+        return pd.Series(_segment_list(plan, form, texts.tolist(), threads), texts.index, object, texts.name)
+    return pd.Series(values, texts.index, name=texts.name)

@@ -129,9 +129,9 @@ class Segmenter:
 
         `threads=-1` uses every core.
         """
-        from .batches import restorer, transform  # Arrow is slow to import, and single texts do not need it.
+        from .batches import segment_like  # Arrow is slow to import, and single texts do not need it.
 
-        return restorer(texts)(transform(self._plan, _form_of(style), texts, thread_count(threads)))
+        return segment_like(self._plan, _form_of(style), texts, thread_count(threads))
 
     def words_batch(self, texts: Any, threads: int = 1) -> Any:
         """An Arrow array with each text's list of words."""

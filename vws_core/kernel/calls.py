@@ -1,7 +1,7 @@
 """The only way into the kernel. It sizes every buffer for the worst case, since the kernel checks none."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -15,6 +15,7 @@ from .memory import table_memory
 from .pipeline import describe_gaps, segment_rows
 from .scan import LOOKAHEAD
 from .state import CHUNK_BYTES, MAX_LINE_TOKENS, PLAN, WORKSPACE
+from .transcoding import SLACK, to_utf8, to_utf32
 
 TOKEN = np.dtype(
     [
@@ -81,6 +82,15 @@ class Rows:
     def of_one(cls, data: bytes) -> "Rows":
         return cls(data, np.array([0, len(data)], np.int64))
 
+    @classmethod
+    def of_strings(cls, texts: Sequence[str]) -> "Rows":
+        """Lone surrogates pass, as they do in `run_text`."""
+        codes = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), np.uint32)
+        offsets = np.zeros(len(texts) + 1, np.int64)
+        np.cumsum(np.fromiter(map(str.__len__, texts), np.int64, len(texts)), out=offsets[1:])
+        data = np.empty(4 * len(codes) + SLACK, np.uint8)
+        return cls(data[: to_utf8.run(codes, offsets, data)], offsets)
+
     @property
     def size(self) -> int:
         return int(self.offsets[-1] - self.offsets[0])
@@ -98,6 +108,12 @@ class Output:
     data: np.ndarray
     marks: np.ndarray
     row_offsets: np.ndarray
+
+    def strings(self) -> list[str]:
+        """The INLINE or TOKENS output for `Rows.of_strings`."""
+        codes, offsets = np.empty(len(self.data) + 1, np.uint32), self.row_offsets.copy()
+        text = str(codes[1 : 1 + to_utf32.run(self.data, offsets, codes)].data, "utf-32-le", "surrogatepass")
+        return [text[start:end] for start, end in pairwise(offsets.tolist())]
 
 
 def room_for(form: int, size: int) -> tuple[int, int]:

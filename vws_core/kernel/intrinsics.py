@@ -66,6 +66,15 @@ def eight_bytes(typing_context: Any, text: Any, position: Any) -> Any:
     return types.int64(text, types.int64), generate
 
 
+@intrinsic
+def store_eight_bytes(typing_context: Any, out: Any, position: Any, value: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        address = _data(context, builder, out, arguments[0], arguments[1])
+        builder.store(arguments[2], builder.bitcast(address, _I64.as_pointer()), align=1)
+
+    return types.void(out, types.int64, types.int64), generate
+
+
 def _range_matcher(element: Any, lanes: int) -> Callable[[Buffer, int, int, int], int]:
     """A function that sets bit n if the nth element from an index lies from `least` to `least + width`."""
     vector = ir.VectorType(element, lanes)

@@ -16,7 +16,7 @@ MAX_LINE_TOKENS = WINDOW + STRETCH_BYTES + 1
 _PLACES = FIRST + MAX_LINE_TOKENS + 187
 # A chunk is the text between two spaces. Those shorter than this are remembered.
 CHUNK_BYTES = 16
-REMEMBERED_TOKENS = 1 << 17
+REMEMBERED_TOKENS = 1 << 16
 # How many gaps share one vector operation.
 LANES = 16
 
@@ -64,6 +64,7 @@ WORKSPACE = np.dtype(
     [
         ("remembered", np.int64, 4 * REMEMBERED_TOKENS),
         ("chunk_end", np.int64, STRETCH_BYTES + 72),
+        ("fresh", np.int64, 4 * (STRETCH_BYTES + 2)),
         ("lanes", np.int32, 40 * LANES),
         *(
             (name, np.int64, _PLACES)

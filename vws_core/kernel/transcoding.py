@@ -1,0 +1,62 @@
+"""UTF-32 to UTF-8 and back, for lists of Python strings.
+
+Python's UTF-8 codec branches on each character's length, which in Vietnamese no CPU can guess: it takes longer
+than segmenting does. Its UTF-32 codec is nearly a copy, and these two loops have no such branch.
+"""
+
+import numpy as np
+from numba import types
+
+from .compiling import entry_point
+from .intrinsics import Buffer, as_int, choose, constant, store_eight_bytes, unchecked
+
+_INTEGERS, _BYTES, _CODES = types.int64[::1], types.uint8[::1], types.uint32[::1]
+_COMMON = 0x2100  # Latin letters and punctuation.
+# Encoding writes up to this many bytes past the UTF-8.
+SLACK = 8
+
+
+@constant
+def _encodings() -> np.ndarray:
+    """Each common character's bytes, with their number above them."""
+    encoded = (chr(code).encode() for code in range(_COMMON))
+    return np.array([int.from_bytes(data, "little") | len(data) << 24 for data in encoded], np.int32)
+
+
+@entry_point(_CODES, _INTEGERS, _BYTES)
+def to_utf8(codes: Buffer, offsets: Buffer, out: Buffer) -> int:
+    """Rewrites the rows' offsets, from characters to bytes."""
+    size = start = 0
+    for row in range(1, len(offsets)):
+        for index in range(start, offsets[row]):
+            code = as_int(unchecked(codes)[index])
+            if code < _COMMON:
+                data = as_int(unchecked(_encodings())[code])
+                length = data >> 24
+            else:
+                tail, length = code >> 12 & 63 | (code >> 6 & 63) << 8 | (code & 63) << 16, 3 + (code > 0xFFFF)
+                data = tail | 0x8080E0 if length == 3 else tail << 8 | code >> 18 | 0x808080F0
+            store_eight_bytes(out, size, data)
+            size += length
+        start, offsets[row] = offsets[row], size
+    return size
+
+
+@entry_point(_BYTES, _INTEGERS, _CODES)
+def to_utf32(data: Buffer, offsets: Buffer, out: Buffer) -> int:
+    """The reverse, for UTF-8 that is known to be well formed. It fills `out` from place 1."""
+    count = start = code = 0
+    for row in range(1, len(offsets)):
+        for index in range(start, offsets[row]):
+            byte = as_int(unchecked(data)[index])
+            goes_on = byte & 0xC0 == 0x80
+            code = choose(goes_on, code << 6 | byte & 63, byte & unchecked(_lead_masks())[byte >> 4])
+            count += not goes_on
+            unchecked(out)[count] = code
+        start, offsets[row] = offsets[row], count
+    return count
+
+
+@constant
+def _lead_masks() -> np.ndarray:
+    return np.array([0x7F] * 12 + [0x1F, 0x1F, 0x0F, 0x07], np.uint8)
