@@ -167,9 +167,9 @@ class Hybrid:
         def is_plain(i):
             return kinds[i] in (NUMBER, SYMBOL) or (kinds[i] >= VIETNAMESE and strip(keys[i]) == keys[i])
 
-        gaps = set()
+        gaps, is_doubtful = set(), 10 in evidence or strong >= max(6, len(keys) // 3)
         for run in (list(run) for plain, run in groupby(range(len(keys)), is_plain) if plain):
-            if strong >= 6 and sum(evidence[max(run[0] - 5, 0) : run[-1] + 6]) >= 7:
+            if is_doubtful and sum(evidence[max(run[0] - 5, 0) : run[-1] + 6]) >= 7:
                 gaps.update(range(max(run[0] - 1, 0), run[-1] + 1))
         return gaps
 

@@ -21,6 +21,8 @@ FILES = {
     "uniq -c": "     12 học sinh\n      3 hòa bình\n      7 quận 1\n",
     "CSV": 'word,count\nhọc sinh,12\n"hòa bình",3\nquận 1,"1,200"\n',
     "header": "word\tcount\nhọc sinh\t12\nhòa bình\t3\nquận 1\t7\n",
+    "a missing first count": "học sinh\tn/a\nhòa bình\t3\nquận 1\t7\n",
+    "CSV with a stray tab": "học\tsinh,12\nhòa bình,3\nquận 1,7\n",
     "semicolons": "học sinh;12\nhòa bình;3\nquận 1;\n",
 }
 

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from itertools import chain, pairwise
 from typing import Any
 
@@ -28,19 +29,25 @@ def _is_series(texts: Any, library: str) -> bool:
     return library in sys.modules and isinstance(texts, sys.modules[library].Series)
 
 
-def _without_nulls(texts: list[Any]) -> tuple[list[str], list[int]]:
-    """The texts with "" for each None or NaN, and where those were."""
+def _without_nulls(texts: list[Any]) -> tuple[list[int], np.ndarray]:
+    """Puts "" in place of each None or NaN. Gives where those were, and every length."""
+    with suppress(TypeError):
+        return [], np.fromiter(map(str.__len__, texts), np.int64, len(texts))
     nulls = [row for row, text in enumerate(texts) if not isinstance(text, str)]
     for row in nulls:
-        if not pa.array([texts[row]], from_pandas=True).null_count:
+        if not (texts[row] is None or _is_missing(texts[row])):
             raise VwsError(f"a batch must hold only strings and nulls, but item {row} is {type(texts[row]).__name__}")
         texts[row] = ""
-    return texts, nulls
+    return nulls, _without_nulls(texts)[1]
+
+
+def _is_missing(value: Any) -> bool:
+    return (isinstance(value, float) and np.isnan(value)) or value is getattr(sys.modules.get("pandas"), "NA", None)
 
 
 def _from_list(texts: list[Any]) -> pa.Array:
-    texts, nulls = _without_nulls(texts)
-    rows, is_valid = Rows.of_strings(texts), np.ones(len(texts), bool)
+    nulls, lengths = _without_nulls(texts)
+    rows, is_valid = Rows.of_strings(texts, lengths), np.ones(len(texts), bool)
     is_valid[nulls] = False
     return _strings(rows.data, rows.offsets, pa.large_string(), pa.array(is_valid).buffers()[1])
 
@@ -141,11 +148,11 @@ def transform(plan: Plan, form: int, texts: Any, threads: int) -> pa.Array | pa.
 
 def _segment_list(plan: Plan, form: int, texts: list[Any], threads: int) -> list[str | None]:
     """A piece at a time, so that the wider copies of the text stay in the CPU's cache."""
-    texts, nulls = _without_nulls(texts)
-    ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)))
+    nulls, lengths = _without_nulls(texts)
+    ends = np.cumsum(lengths)
     cuts = np.unique(ends.searchsorted(range(_LIST_PIECE, ends.max(initial=0), _LIST_PIECE)))
-    pieces = (texts[first:stop] for first, stop in pairwise([0, *cuts, len(texts)]))
-    results = _map(lambda piece: run(plan, form, Rows.of_strings(piece)).strings(), pieces, threads)
+    pieces = ((texts[first:stop], lengths[first:stop]) for first, stop in pairwise([0, *cuts, len(texts)]))
+    results = _map(lambda piece: run(plan, form, Rows.of_strings(*piece)).strings(), pieces, threads)
     segmented: list[str | None] = list(chain.from_iterable(results))
     for row in nulls:
         segmented[row] = None

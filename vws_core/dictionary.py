@@ -4,13 +4,12 @@ import hashlib
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from .errors import VwsError
-from .files import COMPRESSIONS, decode, read_bytes
+from .files import decode, plain_stem, read_bytes
 from .kernel.calls import Rows, Tokens, scan
 from .kernel.folding import SYMBOL
 from .kernel.match import WORD
@@ -59,9 +58,7 @@ class Dictionary:
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Dictionary":
         """Reads one word a line. The dictionary's name is the file's stem."""
-        file = Path(path)
-        stem = Path(file.stem).stem if file.suffix.lower() in COMPRESSIONS else file.stem
-        return cls.from_bytes(read_bytes(path), stem, source=os.fspath(path))
+        return cls.from_bytes(read_bytes(path), plain_stem(os.fspath(path)), source=os.fspath(path))
 
     @classmethod
     def from_bytes(cls, data: bytes, name: str = "", source: str = "") -> "Dictionary":

@@ -7,7 +7,7 @@ import os
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import IO, Any
 
 from .errors import VwsError
@@ -15,9 +15,19 @@ from .errors import VwsError
 COMPRESSIONS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 
 
-def plain_suffix(path: Path) -> str:
+def _uncompressed(name: str | PurePath) -> PurePath:
+    path = PurePath(name)
+    return path.with_suffix("") if path.suffix.lower() in COMPRESSIONS else path
+
+
+def plain_stem(name: str | PurePath) -> str:
+    """What a file names a dictionary or a corpus: `a` for `a.txt.gz`."""
+    return _uncompressed(name).stem
+
+
+def plain_suffix(name: str | PurePath) -> str:
     """The ending that says what a file holds: `.txt` for `a.txt.gz`."""
-    return Path(path.stem if path.suffix.lower() in COMPRESSIONS else path.name).suffix.lower()
+    return _uncompressed(name).suffix.lower()
 
 
 @contextmanager

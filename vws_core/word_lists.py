@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterable
 from .errors import VwsError
 
 _COMMENT = re.compile(r"^#|\s#(?:\s|$)")
-_SEPARATORS = {sign: re.compile(rf"{sign}(?! [^\W\d])") for sign in ";,"}  # But not as in `ăn, ở`.
+_SEPARATORS = {sign: re.compile(rf"{sign}(?! [^\W\d])") for sign in "\t;,"}  # But not as in `ăn, ở`.
 _NEEDS_QUOTES = re.compile(r'[#,;"]|^\d|\d$')
 _NUMBER_LIKE = "0123456789., "
+_HEADINGS = frozenset(("word", "words", "term", "phrase", "count", "freq", "frequency", "từ", "cụm từ", "tần suất"))
 _SAMPLE = 50
 
 
@@ -26,14 +27,14 @@ def _first_column(lines: list[str], separator: str, source: str) -> list[str]:
         raise VwsError(
             f"{source}: a quotation mark is not closed, at or before '{lines[reader.line_num - 1]}'"
         ) from error
-    has_numbers = [any(cell and not cell.strip(_NUMBER_LIKE) for cell in row) for row in rows[:2]]
-    if has_numbers == [False, True] and len(list(filter(None, rows[0]))) > 1:
-        del rows[0]  # A header.
+    if len(rows[0]) > 1 and not _HEADINGS.isdisjoint(cell.strip().lower() for cell in rows[0]):
+        is_header = not any(cell and not cell.strip(_NUMBER_LIKE) for cell in rows[0])
+        rows = rows[is_header:]
     return [row[0] if row[0].strip(_NUMBER_LIKE) else _first_text(row) for row in rows]
 
 
 def _first_text(row: list[str]) -> str:
-    return next((cell for cell in row if cell.strip(_NUMBER_LIKE)), row[0])
+    return next((cell for cell in row if cell.strip(_NUMBER_LIKE)), "")
 
 
 def _without_last_number(line: str) -> str:
@@ -51,11 +52,11 @@ def parse_words(text: str, source: str) -> list[str]:
     if "#" in text:
         kept = (_COMMENT.split(line)[0].rstrip() if "#" in line and line[0] != '"' else line for line in lines)
         lines = list(filter(None, kept))
-    if "\t" in text and any("\t" in line for line in lines):
-        return _first_column(lines, "\t", source)
     for sign, separator in _SEPARATORS.items():
         if _most(lines, separator.search):
             return _first_column(lines, sign, source)
+    if "\t" in text and any("\t" in line for line in lines):
+        return _first_column(lines, "\t", source)
     # A number after a space is a count only if most lines have one, and words remain: not in `quận 1`, `quận 2`.
     for shorten in (_without_last_number, _without_first_number):
         if _most(lines, lambda line: shorten(line) != line):  # noqa: B023

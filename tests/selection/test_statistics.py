@@ -8,7 +8,7 @@ from vws_core import Dictionary, Segmenter
 from vws_core.selection import passages, sample, survey
 from vws_core.selection.choice import decide
 from vws_core.selection.counts import Total
-from vws_core.selection.local import choose, overlap_ratios
+from vws_core.selection.local import choose
 from vws_core.selection.request import Request
 from vws_core.selection.summary import list_sets, reduce_shards, summarise
 from vws_core.selection.survey import Batch
@@ -16,7 +16,9 @@ from vws_core.selection.survey import Batch
 
 def test_the_six_ratios_follow_the_papers_equations():
     words = Dictionary(["học sinh", "sinh học", "máy bay", "nhà"])
-    ratios = overlap_ratios(words, ["Học_sinh học sinh_học .", "Giáo_viên dạy học_sinh ở trường_học ."])
+    lines = ["Học_sinh học sinh_học .", "Giáo_viên dạy học_sinh ở trường_học ."]
+    batches = [Batch.of("c", [line.replace("_", " ") for line in lines]), Batch.of("c", lines, is_labelled=True)]
+    ratios = choose(batches, Request({"words": words}, select="sor"))["c"].report["candidates"]["words"]
     # The corpus has 4 long words and 7 syllables. The dictionary has 3 and 4, and they share 2 and 2.
     expected = {"dor": 2 / 3, "cor": 2 / 4, "sor": 1 / 3, "rdor": 2 / 4, "rcor": 2 / 7, "rsor": 1 / 7}
     assert {name: ratios[name] for name in expected} == pytest.approx(expected)

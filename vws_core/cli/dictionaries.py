@@ -9,9 +9,8 @@ import click
 
 from ..errors import VwsError
 from ..files import replacing
-from .options import INPUT_FILE, OUTPUT_FILE, algorithm_option, check_output, model_option
-from .reading import Source
-from .segment import _format_of, _progress, _text_encoding
+from .options import INPUT_FILE, OUTPUT_FILE, algorithm_option, check_output, encoding_option, model_option
+from .reading import Source, format_of, progress
 
 if TYPE_CHECKING:
     from ..dictionary import Dictionary
@@ -26,7 +25,7 @@ def _corpus_options(command: F) -> F:
     for option in (
         click.option("--report", type=OUTPUT_FILE, help="Also write the findings as an HTML page."),
         click.option("--text-column", default="text", show_default=True, help="The field to read in records."),
-        click.option("--encoding", default="utf-8", callback=_text_encoding, help="Of the corpus."),
+        encoding_option,
         model_option,
         click.argument(
             "corpus", nargs=-1, required=True, type=click.Path(exists=True, allow_dash=True, path_type=Path)
@@ -128,7 +127,7 @@ def _choose(
         for path in paths:
             yield from _read(name, Source(path, encoding, advance), text_column)
 
-    with _progress(paths, writes_to_terminal=False) as advance:
+    with progress(paths, writes_to_terminal=False) as advance:
         choice = choose(batches(advance), request).get(name)
     if choice is None:
         raise VwsError(f"{name} holds no text")
@@ -144,7 +143,7 @@ def _read(name: str, source: Source, column: str) -> Iterator["Batch"]:
     from ..selection.survey import Batch
     from .records import READERS, JsonBatch
 
-    input_format = _format_of(source.path, "text")
+    input_format = format_of(source.path, "text")
     if input_format == "text":
         yield from (Batch.of(name, [block]) for block in source.line_blocks())
         return

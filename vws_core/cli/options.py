@@ -1,5 +1,6 @@
 """Options and checks that several commands share."""
 
+import codecs
 import os
 import stat
 from collections.abc import Callable, Iterable
@@ -19,6 +20,18 @@ F = TypeVar("F", bound=Callable[..., Any])
 INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 OUTPUT_FILE = click.Path(dir_okay=False, path_type=Path)
 
+
+def _text_encoding(context: click.Context, option: click.Parameter, name: str) -> str:
+    try:
+        "".encode(codecs.lookup(name).name)
+    except LookupError:
+        raise click.BadParameter(f"'{name}' is not a text encoding that Python knows") from None
+    return name
+
+
+encoding_option = click.option(
+    "--encoding", default="utf-8", callback=_text_encoding, help="Of the input. Output is UTF-8."
+)
 algorithm_option = click.option(
     "--algorithm",
     type=click.Choice(ALGORITHMS),

@@ -1,18 +1,41 @@
-"""The inputs of `vws segment`, as blocks of whole lines in UTF-8."""
+"""The commands' inputs, as blocks of whole lines in UTF-8."""
 
 import codecs
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ..errors import VwsError
-from ..files import COMPRESSIONS, naming
+from ..files import COMPRESSIONS, naming, plain_suffix
 
 MAX_LINE_BYTES = 1 << 30
 _BLOCK_BYTES = 1 << 20
+_FORMAT_OF_SUFFIX = {
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".json": "jsonl",
+    ".parquet": "parquet",
+    ".txt": "text",
+}
+
+
+def format_of(path: Path | None, default: str) -> str:
+    return _FORMAT_OF_SUFFIX.get(plain_suffix(path), default) if path else default
+
+
+@contextmanager
+def progress(paths: list[Path | None], writes_to_terminal: bool) -> Iterator[Callable[[int], object]]:
+    if writes_to_terminal or not sys.stderr.isatty():
+        yield lambda size: None
+        return
+    from tqdm import tqdm
+
+    total = sum(path.stat().st_size for path in paths if path) if all(paths) else None
+    with tqdm(total=total or None, unit="B", unit_scale=True, delay=0.5, leave=False) as bar:
+        yield bar.update
 
 
 @dataclass(frozen=True)

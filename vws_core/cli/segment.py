@@ -1,53 +1,21 @@
 """`vws segment`."""
 
-import codecs
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
 import click
 
-from ..files import naming, plain_suffix, replacing
+from ..files import naming, replacing
 from ..options import STYLES, thread_count
-from .options import OUTPUT_FILE, build_segmenter, check_output, segmenter_options
-from .reading import Source
+from .options import OUTPUT_FILE, build_segmenter, check_output, encoding_option, segmenter_options
+from .reading import Source, format_of, progress
 
 _FORMATS = click.Choice(["text", "jsonl", "parquet"])
-_FORMAT_OF_SUFFIX = {
-    ".jsonl": "jsonl",
-    ".ndjson": "jsonl",
-    ".json": "jsonl",
-    ".parquet": "parquet",
-    ".txt": "text",
-}
-
-
-def _format_of(path: Path | None, default: str) -> str:
-    return _FORMAT_OF_SUFFIX.get(plain_suffix(path), default) if path else default
-
-
-def _text_encoding(context: click.Context, option: click.Parameter, name: str) -> str:
-    try:
-        "".encode(codecs.lookup(name).name)
-    except LookupError:
-        raise click.BadParameter(f"'{name}' is not a text encoding that Python knows") from None
-    return name
-
-
-@contextmanager
-def _progress(paths: list[Path | None], writes_to_terminal: bool) -> Iterator[Callable[[int], object]]:
-    if writes_to_terminal or not sys.stderr.isatty():
-        yield lambda size: None
-        return
-    from tqdm import tqdm
-
-    total = sum(path.stat().st_size for path in paths if path) if all(paths) else None
-    with tqdm(total=total or None, unit="B", unit_scale=True, delay=0.5, leave=False) as bar:
-        yield bar.update
 
 
 def _text_blocks(sources: list[Source]) -> Iterator[bytes]:
@@ -77,7 +45,7 @@ def _in_parallel(work: Callable[[bytes], Any], blocks: Iterable[bytes], threads:
 @click.option("-o", "--output", type=OUTPUT_FILE, help="Written whole or not at all.  [default: standard output]")
 @click.option("--style", type=click.Choice(STYLES), default="inline", help="tokens also spaces out punctuation.")
 @segmenter_options
-@click.option("--encoding", default="utf-8", callback=_text_encoding, help="Of the input. Output is UTF-8.")
+@encoding_option
 @click.option("--format", "input_format", type=_FORMATS, help="Of the input.  [default: by its ending, or text]")
 @click.option("--output-format", type=_FORMATS, help="[default: by the output's ending, or the input's format]")
 @click.option("--text-column", default="text", show_default=True, help="The field to segment in records.")
@@ -108,8 +76,8 @@ def segment(
     output = None if str(output) == "-" else output
     word_files = [choices[name] for name in ("dictionary", "user_words", "model")]
     check_output(output or 1, [*(path or 0 for path in paths), *word_files])
-    formats = [input_format or _format_of(path, "text") for path in paths]
-    output_format = output_format or _format_of(output, formats[0])
+    formats = [input_format or format_of(path, "text") for path in paths]
+    output_format = output_format or format_of(output, formats[0])
     writes_to_terminal = output is None and sys.stdout.isatty()
     if output_format == "parquet" and writes_to_terminal:
         raise click.UsageError("Parquet is not for a terminal. Give -o FILE, or --output-format jsonl")
@@ -117,7 +85,7 @@ def segment(
     segmenter = build_segmenter(**choices)
 
     with ExitStack() as stack:
-        advance = stack.enter_context(_progress(paths, writes_to_terminal))
+        advance = stack.enter_context(progress(paths, writes_to_terminal))
         sources = [Source(path, encoding, advance) for path in paths]
         stack.enter_context(naming(output or "standard output"))
         out: IO[bytes] = stack.enter_context(replacing(output)) if output else sys.stdout.buffer

@@ -83,11 +83,12 @@ class Rows:
         return cls(data, np.array([0, len(data)], np.int64))
 
     @classmethod
-    def of_strings(cls, texts: Sequence[str]) -> "Rows":
+    def of_strings(cls, texts: Sequence[str], lengths: np.ndarray) -> "Rows":
         """Lone surrogates pass, as they do in `run_text`."""
         codes = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), np.uint32)
-        offsets = np.zeros(len(texts) + 1, np.int64)
-        np.cumsum(np.fromiter(map(str.__len__, texts), np.int64, len(texts)), out=offsets[1:])
+        offsets = np.append(0, np.cumsum(lengths, dtype=np.int64))
+        if offsets[-1] != len(codes):
+            raise ValueError("these are not the texts' lengths")
         data = np.empty(4 * len(codes) + SLACK, np.uint8)
         return cls(data[: to_utf8.run(codes, offsets, data)], offsets)
 

@@ -92,7 +92,9 @@ def find_bare_gaps(work: Buffer, stop: int) -> int:
         strong += choose(evidence >= _STRONG, evidence, 0)
         strongest = max(strongest, evidence)
         diacritics |= choose(kinds[index] & VIETNAMESE != 0, keys[index] ^ bare(keys[index]), 0)
-    if (strong < _ENOUGH - 1) if diacritics else (strongest < _SOME):
+    # Among accents, one odd spelling in a long line is no reason to read the line twice.
+    is_doubtful = strongest == _PROOF or strong >= max(_ENOUGH - 1, (stop - FIRST) // 3)
+    if not (is_doubtful if diacritics else strongest >= _SOME):
         return 0
 
     is_bare = unchecked(work.is_bare)

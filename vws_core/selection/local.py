@@ -1,9 +1,7 @@
 """The steps that Spark spreads over executors, on one machine."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
-from ..dictionary import Dictionary
-from ..gold import unlabelled
 from .choice import Choice, decide
 from .request import Request
 from .summary import reduce_shards, summarise
@@ -14,9 +12,3 @@ def choose(batches: Iterable[Batch], request: Request) -> dict[str, Choice]:
     """A choice for each corpus that has syllables. Memory grows with the vocabulary, not with the text."""
     summaries = summarise(reduce_shards([survey(batches, request)], request))
     return {summary.name: Choice.of(*decide(summary, request), request.candidates) for summary in summaries}
-
-
-def overlap_ratios(dictionary: Dictionary, labelled_lines: Sequence[str]) -> dict[str, float]:
-    """Liu & Wang's rdor, rcor, rsor, dor, cor and sor, for underscore text."""
-    batches = [Batch.of("", map(unlabelled, labelled_lines)), Batch.of("", labelled_lines, is_labelled=True)]
-    return dict(choose(batches, Request({"": dictionary}, select="sor"))[""].report["candidates"][""])

@@ -1,12 +1,11 @@
 """The files that the settings name: the model, user words, candidate dictionaries and labelled text."""
 
 from dataclasses import dataclass
-from pathlib import PurePosixPath
 
 from pyspark.sql import SparkSession
 
 from vws_core import Dictionary, Model, VwsError
-from vws_core.files import COMPRESSIONS
+from vws_core.files import plain_stem
 from vws_core.spark.files import Location, is_hidden
 from vws_core.spark.settings import Settings
 
@@ -44,8 +43,7 @@ def files_by_stem(place: Location, what: str) -> dict[str, Location]:
     folder = place.parent if place.is_file() else place
     files: dict[str, Location] = {}
     for entry in entries:
-        path = PurePosixPath(entry.name)
-        stem = (path.with_suffix("") if path.suffix.lower() in COMPRESSIONS else path).stem
+        stem = plain_stem(entry.name)
         if stem in files:
             raise VwsError(f"{files[stem]} and {entry.name} would both be named {stem!r}")
         files[stem] = folder / entry.name
