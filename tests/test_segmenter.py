@@ -156,9 +156,11 @@ def test_other_arrow_layouts_and_empty_batches_work(segmenter):
 
 @pytest.mark.parametrize("threads", [1, 3])
 def test_batches_equal_single_calls(segmenter, threads):
-    texts = [text.replace("\ud800", "") for text in generated(3, 3000)]
+    texts = [text.replace("\ud800", "") for text in generated(3, 3000)] + ["học   sinh"]
     for style in ("inline", "tokens"):
-        assert segmenter.segment_batch(texts, style, threads) == [segmenter.segment(text, style) for text in texts]
+        singles = [segmenter.segment(text, style) for text in texts]
+        assert segmenter.segment_batch(texts, style, threads) == singles
+        assert segmenter.segment_batch(pa.array(texts * 3)[1:], style, threads).to_pylist() == (singles * 3)[1:]
     assert segmenter.words_batch([*texts, None], threads).to_pylist() == [*map(segmenter.words, texts), None]
     spans = [
         [(span["start"], span["end"]) for span in row] for row in segmenter.spans_batch(texts, threads).to_pylist()

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from itertools import chain, pairwise
 from typing import Any
 
@@ -12,7 +13,7 @@ import pyarrow as pa
 
 from .errors import VwsError
 from .kernel import emit
-from .kernel.calls import Output, Plan, Rows, run
+from .kernel.calls import Output, Plan, Rows, run, run_inline
 
 _MAX_OFFSET = np.iinfo(np.int32).max
 _LIST_PIECE = 1 << 15  # Characters.
@@ -139,7 +140,11 @@ def transform(plan: Plan, form: int, texts: Any, threads: int) -> pa.Array | pa.
     # Lists are sized for one word a byte, so a huge chunk of them goes in pieces even on one thread.
     piece_bytes = sys.maxsize if form in (emit.INLINE, emit.TOKENS) else 1 << 27
     if threads > 1:
-        piece_bytes = min(max(chunks.nbytes // (8 * threads), 1 << 16), piece_bytes)
+        piece_bytes = min(max(chunks.nbytes // (16 * threads), 1 << 16), piece_bytes)
+    if threads > 1 and form == emit.INLINE and isinstance(texts, pa.Array):
+        # One array must come back, and joining pieces afterwards would be work for one thread.
+        output = run_inline(plan, rows_of(chunks.chunk(0)), piece_bytes, partial(_map, threads=threads))
+        return _to_array(output, form, chunks.chunk(0))
     results = _map(process, _split(chunks, piece_bytes), threads)
     if isinstance(texts, pa.Array):
         return results[0] if len(results) == 1 else pa.concat_arrays(results)

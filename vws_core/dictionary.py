@@ -101,7 +101,7 @@ class Dictionary:
     @cached_property
     def literal_table(self) -> np.ndarray:
         """Every entry, as user words need."""
-        return self.phrases.table(WORD, shortest_prefix=1)[0]
+        return self.phrases.table(WORD)[0]
 
     def holds(self, words: Sequence[str]) -> np.ndarray:
         """For each word, whether it folds to one of this dictionary's."""

@@ -37,17 +37,17 @@ class Phrases:
 
     def hashes(self) -> np.ndarray:
         """One integer a phrase, equal for equal phrases."""
-        return self._hash_with_prefixes(shortest_prefix=np.iinfo(np.int64).max)[0]
+        return self._hash_with_prefixes()[0]
 
-    def table(self, payloads: np.ndarray | int, shortest_prefix: int = 2) -> tuple[np.ndarray, np.ndarray]:
-        """A table of the phrases and of the prefixes that lead to them, and each phrase's slot."""
-        hashes, prefixes = self._hash_with_prefixes(shortest_prefix)
+    def table(self, payloads: np.ndarray | int) -> tuple[np.ndarray, np.ndarray]:
+        """A table of the phrases and of their prefixes from two syllables up, and each phrase's slot."""
+        hashes, prefixes = self._hash_with_prefixes()
         all_payloads = np.full(len(hashes) + len(prefixes), PREFIX)
         all_payloads[: len(hashes)] = payloads
         table, slots = build_table(np.concatenate([hashes, prefixes]), all_payloads)
         return table, slots[: len(hashes)]
 
-    def _hash_with_prefixes(self, shortest_prefix: int) -> tuple[np.ndarray, np.ndarray]:
+    def _hash_with_prefixes(self) -> tuple[np.ndarray, np.ndarray]:
         starts = self.starts
         hashes = extend_all(0, self.keys[starts])
         prefixes = [np.empty(0, np.int64)]
@@ -55,7 +55,7 @@ class Phrases:
         for length in range(1, int(self.lengths.max(initial=0))):
             growing = growing[self.lengths[growing] > length]
             so_far = hashes[growing]
-            if length >= shortest_prefix:
+            if length > 1:
                 prefixes.append(so_far)
             hashes[growing] = extend_all(so_far, self.keys[starts[growing] + length])
         return hashes, np.concatenate(prefixes)

@@ -9,7 +9,7 @@ import pyarrow as pa
 from pyvi import ViTokenizer
 from underthesea import word_tokenize
 
-from scripts.benchmarks.timing import seconds
+from scripts.benchmarks.timing import seconds, seconds_in_turn
 from scripts.corpora import SPELLINGS, data_path
 from vws_core import Dictionary, Segmenter
 
@@ -47,14 +47,6 @@ def peer_speed(name: str, lines: Sequence[str]) -> float:
 def measure(lines: list[str], pyvi: float) -> Iterator[Figure]:
     default, array, syllables = Segmenter(), pa.array(lines), count_syllables(lines)
     default.segment_batch(array[:1])
-    one_core = seconds(partial(default.segment_batch, array))
-    yield Figure(DEFAULT_PATH, "165 x pyvi", syllables / one_core / pyvi)
-    yield Figure(
-        "The same on two cores",
-        "1.8 x one core",
-        one_core / seconds(partial(default.segment_batch, array, threads=2)),
-    )
-
     big_list = Dictionary.load(data_path("dictionaries/viet74k.txt"))
     variants = {
         "`tokens` style": partial(default.segment_batch, array, "tokens"),
@@ -67,22 +59,31 @@ def measure(lines: list[str], pyvi: float) -> Iterator[Figure]:
         "NFD": partial(default.segment_batch, pa.array(map(SPELLINGS["NFD"], lines))),
         "No diacritics": partial(default.segment_batch, pa.array(map(SPELLINGS["no diacritics"], lines))),
     }
-    for name, work in variants.items():
-        yield Figure(name, "0.5 x the default", one_core / seconds(work))
-
+    two_cores, on_list = "The same on two cores", "`segment_batch` on a list"
+    taken = seconds_in_turn(
+        {
+            DEFAULT_PATH: partial(default.segment_batch, array),
+            two_cores: partial(default.segment_batch, array, threads=2),
+            **variants,
+            on_list: partial(default.segment_batch, lines),
+        }
+    )
     whole = syllables / pyvi
-    yield Figure("`segment_batch` on a list", "110 x pyvi", whole / seconds(partial(default.segment_batch, lines)))
+    yield Figure(DEFAULT_PATH, "165 x pyvi", whole / taken[DEFAULT_PATH])
+    yield Figure(two_cores, "1.8 x one core", taken[DEFAULT_PATH] / taken[two_cores])
+    yield from (Figure(name, "0.5 x the default", taken[DEFAULT_PATH] / taken[name]) for name in variants)
+    yield Figure(on_list, "110 x pyvi", whole / taken[on_list])
     yield Figure(
         "`words`, paragraph by paragraph",
         "43 x pyvi",
         whole / seconds(partial(_each, default.words, lines), 3),
     )
     sentences = [" ".join(words[:25]) for words in map(str.split, lines) if len(words) >= 25]
-    taken = seconds(partial(_each, default.segment, sentences))
+    speed = 25 * len(sentences) / seconds(partial(_each, default.segment, sentences))
     yield Figure(
         "`segment`, 25 syllables at a time",
         "30 x pyvi",
-        25 * len(sentences) / taken / peer_speed("pyvi", sentences),
+        speed / peer_speed("pyvi", sentences),
     )
 
 

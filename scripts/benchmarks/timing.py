@@ -5,7 +5,7 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 REPEATS = 5
@@ -20,6 +20,12 @@ def _once(work: Callable[[], object]) -> float:
     start = time.perf_counter()
     work()
     return time.perf_counter() - start
+
+
+def seconds_in_turn(works: Mapping[str, Callable[[], object]], repeats: int = REPEATS) -> dict[str, float]:
+    """Median times. The works take turns, so that a busy moment on the machine does not fall on one alone."""
+    rounds = [{name: seconds(work, 1) for name, work in works.items()} for _ in range(repeats)]
+    return {name: statistics.median(times[name] for times in rounds) for name in works}
 
 
 def seconds(work: Callable[[], object], repeats: int = REPEATS) -> float:

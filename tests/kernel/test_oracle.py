@@ -68,3 +68,13 @@ def test_the_hybrid_equals_the_oracle_on_real_text_in_every_spelling(data_dir):
 def test_the_posters_system_equals_the_oracle():
     model = train(LABELLED, poster_features=True)
     assert_equals_oracle(model, generated(1, 60, [*" ".join(RAW).split(), "hợp tác xã"], 80, " "))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_user_words_are_matched_leftmost_and_longest(seed):
+    syllables = ["an", "bà", "cá", "dê"]
+    words = Dictionary(generated(seed, 25, syllables, 7, " "))
+    expected = set(oracle.entries(words.phrases))
+    custom = Segmenter("mm", Dictionary(), user_words=words)
+    for keys, _, joined in lines_of(custom, generated(seed, 40, syllables, 200, " ")):
+        assert joined == oracle.maximum_matching(keys, expected)

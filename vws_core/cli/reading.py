@@ -64,33 +64,38 @@ class Source:
                 yield block
 
     def _utf8_blocks(self) -> Iterator[bytes]:
-        is_utf8 = codecs.lookup(self.encoding).name in ("utf-8", "utf-8-sig")
-        decoder = codecs.getincrementaldecoder("utf-8" if is_utf8 else self.encoding)()
-        done, block = 0, b""
-        try:
-            for block in self._raw_blocks():
-                text = decoder.decode(block)
-                if done == 0 and 4 * text.count("\0") > len(text):
-                    raise UnicodeError  # UTF-16 can pass for UTF-8 full of NULs.
-                yield block if is_utf8 else text.encode()
-                done += len(block)
-            decoder.decode(b"", final=True)
-        except UnicodeError as error:
-            near = done + getattr(error, "start", 0)
-            raise VwsError(
-                f"{self.name} is not {self.encoding} text near byte {near:,}. Name its encoding with --encoding"
-            ) from error
+        if codecs.lookup(self.encoding).name in ("utf-8", "utf-8-sig"):
+            return self._raw_blocks()
+        return map(str.encode, codecs.iterdecode(self._raw_blocks(), self.encoding))
 
-    def line_blocks(self) -> Iterator[bytes]:
-        """Only the last may lack its line break. A BOM is dropped."""
-        unfinished, bom = bytearray(), codecs.BOM_UTF8
+    def _whole_lines(self) -> Iterator[bytes]:
+        unfinished = bytearray()
         for block in self._utf8_blocks():
             cut = (block.rfind(b"\n") + 1) or (block.rfind(b"\r", 0, -1) + 1)
             if cut:
-                yield b"".join([unfinished, memoryview(block)[:cut]]).removeprefix(bom)
-                unfinished, bom = bytearray(), b""
+                yield b"".join([unfinished, memoryview(block)[:cut]])
+                unfinished = bytearray()
             unfinished += memoryview(block)[cut:]
             if len(unfinished) > MAX_LINE_BYTES:
                 raise VwsError(f"{self.name} has a line of more than {MAX_LINE_BYTES >> 20} MiB")
-        if last := bytes(unfinished).removeprefix(bom):
-            yield last
+        if unfinished:
+            yield bytes(unfinished)
+
+    def line_blocks(self) -> Iterator[bytes]:
+        """Only the last may lack its line break. A BOM is dropped."""
+        from ..kernel.calls import is_utf8
+
+        done = 0
+        try:
+            for block in self._whole_lines():
+                if not is_utf8(block):
+                    block.decode()  # Raises, and says where.
+                if done == 0 and 4 * block.count(0) > len(block):
+                    raise UnicodeError  # UTF-16 can pass for UTF-8 that is full of NULs.
+                yield block if done else block.removeprefix(codecs.BOM_UTF8)
+                done += len(block)
+        except UnicodeError as error:
+            done += getattr(error, "start", 0)
+            raise VwsError(
+                f"{self.name} is not {self.encoding} text near byte {done:,}. Name its encoding with --encoding"
+            ) from error

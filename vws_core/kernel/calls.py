@@ -1,7 +1,7 @@
 """The only way into the kernel. It sizes every buffer for the worst case, since the kernel checks none."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -15,7 +15,7 @@ from .memory import table_memory
 from .pipeline import describe_gaps, segment_rows
 from .scan import LOOKAHEAD
 from .state import CHUNK_BYTES, MAX_LINE_TOKENS, PLAN, WORKSPACE
-from .transcoding import SLACK, to_utf8, to_utf32
+from .transcoding import SLACK, has_utf8_fault, to_utf8, to_utf32
 
 TOKEN = np.dtype(
     [
@@ -117,23 +117,52 @@ class Output:
         return [text[start:end] for start, end in pairwise(offsets.tolist())]
 
 
+def is_utf8(data: bytes) -> bool:
+    return not has_utf8_fault.run(b"".join([b"   ", data, b" "]))
+
+
 def room_for(form: int, size: int) -> tuple[int, int]:
     """The most bytes and integers that the kernel may write for so many bytes of input."""
-    return size * _BYTES_PER_BYTE[form] + CHUNK_BYTES, size * _MARKS_PER_BYTE.get(form, 0) + 1
+    return size * _BYTES_PER_BYTE[form] + CHUNK_BYTES * (form != emit.INLINE), size * _MARKS_PER_BYTE.get(form, 0) + 1
 
 
-def run(plan: Plan, form: int, rows: Rows) -> Output:
+def _fill(plan: Plan, form: int, rows: Rows, out: np.ndarray, marks: np.ndarray, row_ends: np.ndarray) -> int:
     offsets = np.ascontiguousarray(rows.offsets, np.int64)
     if offsets[0] < 0 or offsets[-1] > len(rows.data) or (offsets[1:] < offsets[:-1]).any():
         raise ValueError("the rows' offsets do not fit their bytes")
+    return segment_rows.run(_thread.work, plan.address, form, rows.data, offsets, out, marks, row_ends)
+
+
+def run(plan: Plan, form: int, rows: Rows) -> Output:
     size, count = room_for(form, rows.size)
     out, marks = np.empty(size, np.uint8), np.empty(count, np.int64)  # Pages never written cost nothing.
-    row_offsets = np.zeros(len(offsets), np.int64)
-    written = segment_rows.run(_thread.work, plan.address, form, rows.data, offsets, out, marks, row_offsets[1:])
+    row_offsets = np.zeros(len(rows.offsets), np.int64)
+    written = _fill(plan, form, rows, out, marks, row_offsets[1:])
     if form <= emit.LINES:
         return Output(out[:written], marks[:0], row_offsets)
     size = marks[written - 1] if form == emit.WORDS and written else 0
     return Output(out[:size], marks[:written], row_offsets)
+
+
+def run_inline(plan: Plan, rows: Rows, piece_bytes: int, map_pieces: Callable[..., Iterable[int]]) -> Output:
+    """`run` for INLINE, in pieces that threads may share.
+
+    That form never outgrows its input, so each piece is written in its own place and seldom has to move.
+    """
+    out, row_offsets = np.empty(rows.size, np.uint8), np.zeros(len(rows.offsets), np.int64)
+    pieces = list(rows.pieces(piece_bytes))
+    row_ends = np.split(row_offsets[1:], np.cumsum([len(piece.offsets) - 1 for piece in pieces[:-1]], dtype=int))
+    places = [out[piece.offsets[0] - rows.offsets[0] :][: piece.size] for piece in pieces]
+    sizes = map_pieces(
+        lambda n: _fill(plan, emit.INLINE, pieces[n], places[n], _NO_MARKS, row_ends[n]), range(len(pieces))
+    )
+    size = 0
+    for piece, place, ends, written in zip(pieces, places, row_ends, sizes, strict=True):
+        if size != piece.offsets[0] - rows.offsets[0]:
+            out[size : size + written] = place[:written]
+        ends += size
+        size += written
+    return Output(out[:size], _NO_MARKS[:0], row_offsets)
 
 
 def run_text(plan: Plan, form: int, text: str) -> str:

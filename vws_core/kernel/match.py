@@ -150,17 +150,13 @@ def fix_long_words(work: Buffer, candidates: int) -> None:
 @stage
 def fix_user_words(work: Buffer, user_words: Buffer, stop: int) -> None:
     """From the left, the longest user word overrules everything. It may be one token, or hold punctuation."""
-    mixed = unchecked(work.mixed)
-    first = FIRST
-    while first < stop:
-        hashed, last = 0, first - 1
-        for index in range(first, stop):
-            hashed = extend(hashed, mixed[index])
-            payload = user_words[find(user_words, hashed)]
-            if payload & WORD:
-                last = index
-            if not payload & PREFIX:
-                break
-        if last >= first:
-            fix_word(work, first, last, BY_USER)
-        first = max(first, last) + 1
+    match_phrases(work, user_words, stop)
+    mixed, words_from = unchecked(work.mixed), unchecked(work.words_from)
+    for index in range(FIRST, stop):
+        words_from[index] |= user_words[find(user_words, extend(0, mixed[index]))] & WORD != 0
+    free = FIRST
+    for first in range(FIRST, stop):
+        lengths = word_lengths_from(work, first)
+        if lengths and first >= free:
+            free = first + bit_length(lengths)
+            fix_word(work, first, free - 1, BY_USER)
