@@ -2,7 +2,7 @@
 
 from . import characters as ch
 from .compiling import inlined, stage
-from .intrinsics import Buffer, choose, copy_bytes, unchecked
+from .intrinsics import Buffer, bit_count, choose, copy_bytes, first_bits, match_64_bytes, unchecked
 from .state import CHUNK_BYTES, FIRST
 
 # What a call writes. LINES is the words, one a line; WORDS is their bytes with an offset after each.
@@ -87,7 +87,10 @@ def emit_words(
 
 
 @inlined
-def count_characters(text: Buffer, start: int, end: int) -> int:
+def _count_characters(text: Buffer, start: int, end: int, readable: int) -> int:
+    """All bytes but those that go on from another."""
+    if end - start < 64 and start + 64 <= readable:
+        return end - start - bit_count(first_bits(match_64_bytes(text, start, 0x80, 0x3F), end - start))
     count = 0
     for position in range(start, end):
         count += text[position] & 0xC0 != 0x80
@@ -96,18 +99,19 @@ def count_characters(text: Buffer, start: int, end: int) -> int:
 
 @stage
 def emit_spans(
-    work: Buffer, stop: int, text: Buffer, position: int, end: int, offset: int, marks: Buffer, count: int
+    work: Buffer, stop: int, text: Buffer, span: tuple[int, int, int], offset: int, marks: Buffer, count: int
 ) -> tuple[int, int]:
-    """`offset` is the number of the row's characters before `position`. Gives the same for `end`."""
+    """`span` is the line's start, its end and the readable size. `offset` counts the row's characters so far."""
+    starts, ends, joined = unchecked(work.start), unchecked(work.end), unchecked(work.joined)
+    position, end, readable = span
     for index in range(FIRST, stop):
-        if index == FIRST or not work.joined[index - 1]:
-            offset += count_characters(text, position, work.start[index])
-            marks[count], position = offset, work.start[index]
-        if not work.joined[index]:
-            offset += count_characters(text, position, work.end[index])
-            marks[count + 1], position = offset, work.end[index]
-            count += 2
-    return offset + count_characters(text, position, end), count
+        offset += _count_characters(text, position, starts[index], readable)
+        # A later syllable writes where the word's end is about to go.
+        marks[count + joined[index - 1]] = offset
+        offset += _count_characters(text, starts[index], ends[index], readable)
+        marks[count + 1], position = offset, ends[index]
+        count += 2 * (joined[index] == 0)
+    return offset + _count_characters(text, position, end, readable), count
 
 
 @stage

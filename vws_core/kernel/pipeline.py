@@ -168,7 +168,8 @@ def segment_rows(
                     copy_bytes(out, size - trailing_space, text, break_start, following - break_start)
                     size, trailing_space = size - trailing_space + following - break_start, False
             elif form == emit.SPANS:
-                characters, count = emit.emit_spans(work, stop, text, position, following, characters, marks, count)
+                span = position, following, readable
+                characters, count = emit.emit_spans(work, stop, text, span, characters, unchecked(marks), count)
             elif form == emit.ANALYSIS:
                 count = emit.emit_analysis(work, stop, has_bare, marks, count)
             else:
