@@ -10,8 +10,8 @@ from ..kernel.folding import LOWER, SYMBOL, UPPER, VIETNAMESE
 from ..phrases import Phrases
 from .corpus import Corpus
 
-# Up to this many tokens, everything seen once is kept. Past it, thresholds rise with the corpus, most of all for
-# pairs that are never joined: they say little, and a smaller table is faster.
+# Up to this many tokens, everything seen once is kept. Past it, thresholds rise with the corpus.
+# Pairs that are never joined add little accuracy, but choosing and customising dictionaries lean on them.
 _TOKENS_PER_THRESHOLD_STEP = 2_000_000
 
 SYLLABLE_COUNTS = (
@@ -67,7 +67,7 @@ class Vocabulary:
                 wanted += [
                     (corpus.joined & (is_lower | (is_vietnamese & np.roll(is_vietnamese, -1))), 1),
                     (corpus.joined, min(2, 1 + step)),
-                    (is_whole, 1 + step + step**2 // 4),
+                    (is_whole, 1 + step),
                 ]
             starts = np.concatenate([_first_of_frequent(hashes, where, minimum) for where, minimum in wanted])
             starts = starts[np.unique(hashes[starts], return_index=True)[1]]
