@@ -170,7 +170,9 @@ def test_batches_equal_single_calls(segmenter, threads):
 
 def test_every_character_survives_a_list(segmenter):
     texts = ["".join(map(chr, range(first, first + 0x100))) for first in range(0, 0x110000, 0x100)]
-    assert segmenter.segment_batch(texts) == list(map(segmenter.segment, texts))
+    texts = [f"{text} học sinh a_b" for text in texts]
+    for style in ("inline", "tokens"):
+        assert segmenter.segment_batch(texts, style) == [segmenter.segment(text, style) for text in texts]
 
 
 def test_a_segmenter_survives_pickling():

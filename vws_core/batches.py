@@ -13,7 +13,7 @@ import pyarrow as pa
 
 from .errors import VwsError
 from .kernel import emit
-from .kernel.calls import Output, Plan, Rows, run, run_inline
+from .kernel.calls import Output, Plan, Rows, encode_strings, run, run_inline, run_strings
 
 _MAX_OFFSET = np.iinfo(np.int32).max
 _LIST_PIECE = 1 << 15  # Characters.
@@ -48,7 +48,7 @@ def _is_missing(value: Any) -> bool:
 
 def _from_list(texts: list[Any]) -> pa.Array:
     nulls, lengths = _without_nulls(texts)
-    rows, is_valid = Rows.of_strings(texts, lengths), np.ones(len(texts), bool)
+    rows, is_valid = encode_strings(texts, lengths)[0], np.ones(len(texts), bool)
     is_valid[nulls] = False
     return _strings(rows.data, rows.offsets, pa.large_string(), pa.array(is_valid).buffers()[1])
 
@@ -157,7 +157,7 @@ def _segment_list(plan: Plan, form: int, texts: list[Any], threads: int) -> list
     ends = np.cumsum(lengths)
     cuts = np.unique(ends.searchsorted(range(_LIST_PIECE, ends.max(initial=0), _LIST_PIECE)))
     pieces = ((texts[first:stop], lengths[first:stop]) for first, stop in pairwise([0, *cuts, len(texts)]))
-    results = _map(lambda piece: run(plan, form, Rows.of_strings(*piece)).strings(), pieces, threads)
+    results = _map(lambda piece: run_strings(plan, form, *piece), pieces, threads)
     segmented: list[str | None] = list(chain.from_iterable(results))
     for row in nulls:
         segmented[row] = None

@@ -15,7 +15,7 @@ from .memory import table_memory
 from .pipeline import describe_gaps, segment_rows
 from .scan import LOOKAHEAD
 from .state import CHUNK_BYTES, MAX_LINE_TOKENS, PLAN, WORKSPACE
-from .transcoding import SLACK, has_utf8_fault, to_utf8, to_utf32
+from .transcoding import SLACK, copy_underscores, has_utf8_fault, to_utf8, to_utf32
 
 TOKEN = np.dtype(
     [
@@ -82,16 +82,6 @@ class Rows:
     def of_one(cls, data: bytes) -> "Rows":
         return cls(data, np.array([0, len(data)], np.int64))
 
-    @classmethod
-    def of_strings(cls, texts: Sequence[str], lengths: np.ndarray) -> "Rows":
-        """Lone surrogates pass, as they do in `run_text`."""
-        codes = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), np.uint32)
-        offsets = np.append(0, np.cumsum(lengths, dtype=np.int64))
-        if offsets[-1] != len(codes):
-            raise ValueError("these are not the texts' lengths")
-        data = np.empty(4 * len(codes) + SLACK, np.uint8)
-        return cls(data[: to_utf8.run(codes, offsets, data)], offsets)
-
     @property
     def size(self) -> int:
         return int(self.offsets[-1] - self.offsets[0])
@@ -109,12 +99,6 @@ class Output:
     data: np.ndarray
     marks: np.ndarray
     row_offsets: np.ndarray
-
-    def strings(self) -> list[str]:
-        """The INLINE or TOKENS output for `Rows.of_strings`."""
-        codes, offsets = np.empty(len(self.data) + 1, np.uint32), self.row_offsets.copy()
-        text = str(codes[1 : 1 + to_utf32.run(self.data, offsets, codes)].data, "utf-32-le", "surrogatepass")
-        return [text[start:end] for start, end in pairwise(offsets.tolist())]
 
 
 def is_utf8(data: bytes) -> bool:
@@ -163,6 +147,31 @@ def run_inline(plan: Plan, rows: Rows, piece_bytes: int, map_pieces: Callable[..
         ends += size
         size += written
     return Output(out[:size], _NO_MARKS[:0], row_offsets)
+
+
+def encode_strings(texts: Sequence[str], lengths: np.ndarray) -> tuple[Rows, np.ndarray]:
+    """The texts as rows, and as code points. Lone surrogates pass, as they do in `run_text`."""
+    codes = np.frombuffer(bytearray("".join(texts), "utf-32-le", "surrogatepass"), np.uint32)
+    offsets = np.append(0, np.cumsum(lengths, dtype=np.int64))
+    if offsets[-1] != len(codes):
+        raise ValueError("these are not the texts' lengths")
+    data = np.empty(4 * len(codes) + SLACK, np.uint8)
+    return Rows(data[: to_utf8.run(codes, offsets, data)], offsets), codes
+
+
+def run_strings(plan: Plan, form: int, texts: Sequence[str], lengths: np.ndarray) -> list[str]:
+    """INLINE or TOKENS for many strings."""
+    rows, codes = encode_strings(texts, lengths)
+    out, offsets = np.empty(room_for(form, rows.size)[0] + SLACK, np.uint8), np.zeros(len(texts) + 1, np.int64)
+    size = _fill(plan, form, rows, out, _NO_MARKS, offsets[1:])
+    if form == emit.INLINE and size == rows.size:  # So only single spaces changed.
+        copy_underscores.run(out, size, codes)
+        np.cumsum(lengths, out=offsets[1:])
+    else:
+        codes = np.empty(size + 1, np.uint32)
+        codes = codes[1 : 1 + to_utf32.run(out, offsets, codes)]
+    text = str(codes.data, "utf-32-le", "surrogatepass")
+    return [text[start:end] for start, end in pairwise(offsets.tolist())]
 
 
 def run_text(plan: Plan, form: int, text: str) -> str:

@@ -8,12 +8,25 @@ import numpy as np
 from numba import types
 
 from .compiling import entry_point
-from .intrinsics import Buffer, as_int, choose, constant, store_eight_bytes, unchecked
+from .intrinsics import (
+    Buffer,
+    as_int,
+    bit_count,
+    choose,
+    constant,
+    first_bits,
+    match_64_bytes,
+    store_eight_bytes,
+    trailing_zeros,
+    unchecked,
+    without_lowest_bit,
+)
 
 _INTEGERS, _BYTES, _CODES = types.int64[::1], types.uint8[::1], types.uint32[::1]
 _COMMON = 0x2100  # Latin letters and punctuation.
-# Encoding writes up to this many bytes past the UTF-8.
-SLACK = 8
+_UNDERSCORE = ord("_")
+# These loops touch up to this many bytes past the UTF-8.
+SLACK = 64
 
 
 @constant
@@ -54,6 +67,20 @@ def to_utf32(data: Buffer, offsets: Buffer, out: Buffer) -> int:
             count += not goes_on
             unchecked(out)[count] = code
         start, offsets[row] = offsets[row], count
+    return count
+
+
+@entry_point(_BYTES, types.int64, _CODES)
+def copy_underscores(data: Buffer, size: int, codes: Buffer) -> int:
+    """A shortcut for `to_utf32`, where `codes` already holds all of the UTF-8's characters but its underscores."""
+    count = 0
+    for block in range(0, size, 64):
+        leads = first_bits(~match_64_bytes(data, block, 0x80, 0x3F), size - block)
+        underscores = match_64_bytes(data, block, _UNDERSCORE, 0) & leads
+        while underscores:
+            codes[count + bit_count(first_bits(leads, trailing_zeros(underscores)))] = _UNDERSCORE
+            underscores = without_lowest_bit(underscores)
+        count += bit_count(leads)
     return count
 
 
