@@ -140,12 +140,14 @@ def _choose(
 
 
 def _read(name: str, source: Source, column: str) -> Iterator["Batch"]:
+    import pyarrow as pa
+
     from ..selection.survey import Batch
     from .records import READERS, JsonBatch
 
     input_format = format_of(source.path, "text")
     if input_format == "text":
-        yield from (Batch.of(name, [block]) for block in source.line_blocks())
+        yield from (Batch.of(name, pa.array([block], pa.large_binary())) for block in source.line_blocks())
         return
     for records in READERS[input_format](source, column):
         texts = [record[column] for record in records.records] if isinstance(records, JsonBatch) else records[column]
