@@ -189,8 +189,8 @@ def without_words(model: Model, words: Dictionary) -> Model:
 
 
 def same_on_spark(setup: Setup) -> Findings:
-    from vws_core.spark.choosing import choose_dictionaries
-    from vws_core.spark.session import start_session
+    from vws_core.spark.choosing.distributed import choose_dictionaries
+    from vws_core.spark.driver.session import start_session
 
     parts = [pa.table({"text": raw_text(corpus)[:20_000]}) for corpus in CORPORA]
     table = pa.concat_tables(

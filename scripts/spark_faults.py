@@ -24,10 +24,10 @@ from pyspark.sql import SparkSession
 
 from scripts.sample import SAMPLE
 from scripts.spark_jobs import Submitted
-from vws_core.spark.job import run_batch
-from vws_core.spark.session import start_session
+from vws_core.spark.driver.session import start_session
+from vws_core.spark.segmenting.job import run_batch
+from vws_core.spark.segmenting.streaming import run_stream
 from vws_core.spark.settings import Settings
-from vws_core.spark.streaming import run_stream
 
 OLD_DAYS, DAYS = 8, 10
 # An event, and the seconds from it to the kill.

@@ -5,7 +5,7 @@ import pytest
 
 @pytest.fixture(scope="session")
 def spark():
-    from vws_core.spark.session import start_session
+    from vws_core.spark.driver.session import start_session
 
     os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
     conf = {

@@ -6,7 +6,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from vws_core.spark.job import run_batch
+from vws_core.spark.segmenting.job import run_batch
 from vws_core.spark.settings import Settings
 
 TEXT = "Học sinh đến trường bằng xe đạp."

@@ -10,7 +10,7 @@ from scripts.spark_jobs import Submitted
 from tests.spark.tables import read, write
 from vws_core.spark.files import Location
 from vws_core.spark.launch import submit
-from vws_core.spark.output import Output
+from vws_core.spark.output.publishing import Output
 from vws_core.spark.settings import Settings, parse_config
 
 EXAMPLE = Path(__file__).parents[2] / "conf/segment.toml"

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from vws_core.errors import VwsError
-from vws_core.spark import status
+from vws_core.spark.driver import status
 from vws_core.spark.settings import CHOICES, Settings, parse_config
 
 if TYPE_CHECKING:
@@ -107,14 +107,14 @@ def _run(name: str, runner: Runner, flags: dict[str, Any]) -> int:
     if not is_remote:
         Settings(**given).require(*(key for key in ("input", "output", "checkpoint") if key in flags))
     try:
-        from vws_core.spark.running import run_job
+        from vws_core.spark.driver.running import run_job
     except ModuleNotFoundError as error:
         raise VwsError(f"the Spark jobs need {error.name}: install vws with its extra `spark`") from None
     return run_job(name, runner, conf, given, config if is_remote else None)
 
 
 def _segment(spark: "SparkSession", settings: Settings) -> int:
-    from vws_core.spark.job import run_batch
+    from vws_core.spark.segmenting.job import run_batch
 
     report = run_batch(spark, settings)
     click.echo(report.summary())
@@ -122,7 +122,7 @@ def _segment(spark: "SparkSession", settings: Settings) -> int:
 
 
 def _stream(spark: "SparkSession", settings: Settings) -> int:
-    from vws_core.spark.streaming import run_stream
+    from vws_core.spark.segmenting.streaming import run_stream
 
     stop = threading.Event()
     signal.signal(signal.SIGTERM, lambda *_: stop.set())

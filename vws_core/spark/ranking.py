@@ -8,7 +8,7 @@ import click
 
 from vws_core import __version__
 from vws_core.errors import VwsError
-from vws_core.spark import status
+from vws_core.spark.driver import status
 from vws_core.spark.launch import run_command
 from vws_core.spark.settings import Settings
 
@@ -30,11 +30,11 @@ def submit(argv: Sequence[str]) -> int:
 def run_ranking(spark: "SparkSession", settings: Settings) -> int:
     from vws_core.selection.html import report_files
     from vws_core.selection.text import describe
-    from vws_core.spark.choosing import choose_dictionaries
+    from vws_core.spark.choosing.distributed import choose_dictionaries
     from vws_core.spark.files import Location
-    from vws_core.spark.gold import read_gold, require_gold_for_some
-    from vws_core.spark.reading import read_texts
-    from vws_core.spark.resources import load_resources
+    from vws_core.spark.input.gold import read_gold, require_gold_for_some
+    from vws_core.spark.input.reading import read_texts
+    from vws_core.spark.input.resources import load_resources
 
     if not settings.save_sets:
         settings.require("dictionaries")

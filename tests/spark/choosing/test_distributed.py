@@ -1,0 +1,81 @@
+import json
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from chispa import assert_df_equality
+
+from scripts.spark_jobs import PROJECT
+from vws_core import Dictionary, Model
+from vws_core.selection.local import choose
+from vws_core.selection.request import Request
+from vws_core.selection.survey import Batch
+from vws_core.spark import ranking
+from vws_core.spark.choosing.distributed import choose_dictionaries
+
+SAMPLE = PROJECT / "conf/sample"
+CANDIDATES = {file.stem: Dictionary.load(file) for file in (SAMPLE / "dictionaries").iterdir()}
+ROWS = [(file.stem, line) for file in (SAMPLE / "corpora").iterdir() for line in file.read_text("utf-8").splitlines()]
+SCHEMA = "corpus string, text string"
+
+
+def on_spark(texts, candidates=CANDIDATES, **given):
+    settings = {"algorithm": "hybrid", "select": "auto", "customize": False, "pinned": {}} | given
+    return choose_dictionaries(texts, candidates, model=Model.bundled(), **settings)
+
+
+def batch_of(rows, is_labelled=False):
+    return Batch(*map(pa.array, zip(*rows, strict=True)), is_labelled)
+
+
+@pytest.mark.parametrize("partitions", [1, 5])
+def test_spark_gives_one_machines_reports_and_word_lists(spark, partitions):
+    rows = [*ROWS, ("health", None), ("blank", " ")]
+    gold = [("health", "Bệnh_nhân bị nhồi_máu_cơ_tim ."), ("absent", "Học_sinh")]
+    texts = spark.createDataFrame(rows, SCHEMA).repartition(partitions)
+    actual = on_spark(texts, customize=True, gold=spark.createDataFrame(gold, SCHEMA))
+    expected = choose([batch_of(rows), batch_of(gold, True)], Request(CANDIDATES, customize=True))
+    assert {corpus: choice.name for corpus, choice in actual.items()} == {
+        "computing": "software",
+        "cooking": "dishes",
+        "health": "medicine",
+    }
+    for corpus, choice in expected.items():
+        assert (actual[corpus].report, actual[corpus].word_list) == (choice.report, choice.word_list)
+
+
+def test_invalid_text_is_counted_around_and_no_text_gives_no_choice(spark):
+    texts = spark.sql("SELECT 'a' corpus, concat('xin ', cast(X'FF' AS string), ' chào') text")
+    assert on_spark(texts)["a"].report["statistics"]["syllables"] == 2
+    assert on_spark(texts.limit(0)) == {}
+
+
+def test_saving_sets_replaces_only_the_corpora_just_counted(spark, tmp_path):
+    def save(*rows):
+        on_spark(spark.createDataFrame(rows, SCHEMA), {}, save_sets=str(tmp_path))
+
+    save(("a/b", "Sinh viên, sinh viên."), ("c", "Cũ."))
+    save(("c", "mới"))
+    expected = [
+        ("sinh", 2, "syllables", "a/b"),
+        ("viên", 2, "syllables", "a/b"),
+        ("sinh viên", 2, "words", "a/b"),
+        ("mới", 1, "syllables", "c"),
+    ]
+    assert_df_equality(
+        spark.read.parquet(str(tmp_path)),
+        spark.createDataFrame(expected, "text string, count long, set string, corpus string"),
+        ignore_row_order=True,
+    )
+
+
+def test_the_ranking_job_writes_its_reports_and_nothing_else(spark, tmp_path, capsys):
+    source, target = tmp_path / "in", tmp_path / "out"
+    pq.write_to_dataset(pa.table(list(zip(*ROWS, strict=True)), ["corpus", "text"]), source, ["corpus"])
+    flags = ["--input", str(source), "--dictionaries", str(SAMPLE / "dictionaries"), "--output"]
+    assert ranking.submit([*flags, str(target)]) == 0
+    assert "Choice: dishes." in capsys.readouterr().out
+    assert sorted(file.name for file in target.rglob("*.*")) == ["ranking.html", "ranking.json"]
+    report = json.loads((target / "_vws/ranking.json").read_bytes())
+    assert report["corpora"]["health"]["dictionary"] == "medicine"
+    assert ranking.submit([*flags, str(source / "report")]) == 2

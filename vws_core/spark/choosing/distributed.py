@@ -1,0 +1,54 @@
+"""A dictionary for each corpus, from one pass over them all."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+
+import pyarrow as pa
+from pyspark.sql import DataFrame
+
+from vws_core import Dictionary, Model
+from vws_core.selection.choice import Choice, decide
+from vws_core.selection.request import Request
+from vws_core.selection.summary import summarise
+from vws_core.spark.choosing.statistics import reduce_by_corpus, survey_texts, unpack, write_sets
+
+_VERDICTS = "corpus string, report string, word_list binary"
+
+
+def choose_dictionaries(
+    texts: DataFrame,
+    candidates: Mapping[str, Dictionary],
+    *,
+    model: Model,
+    algorithm: str,
+    select: str,
+    customize: bool,
+    pinned: Mapping[str, str],
+    gold: DataFrame | None = None,
+    save_sets: str | None = None,
+) -> dict[str, Choice]:
+    """`texts` and `gold` have the columns `corpus` and `text`. A corpus with no syllables gets no choice."""
+    request = Request(dict(candidates), model, algorithm, select, customize, dict(pinned), bool(save_sets))
+    shared = texts.sparkSession.sparkContext.broadcast(request)
+
+    def decide_partition(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        for shard in unpack(batches):
+            for summary in summarise(shard):
+                report, word_list = decide(summary, shared.value)
+                columns = [summary.name], [json.dumps(report)], pa.array([word_list], pa.binary())
+                yield pa.record_batch(list(columns), ["corpus", "report", "word_list"])
+
+    parcels = survey_texts(texts, gold, shared)
+    try:
+        if save_sets:
+            parcels.persist()
+        verdicts = reduce_by_corpus(parcels, shared).mapInArrow(decide_partition, _VERDICTS).collect()
+        if save_sets:
+            write_sets(parcels, [verdict.corpus for verdict in verdicts], save_sets)
+    finally:
+        parcels.unpersist()
+        shared.destroy()
+    return {
+        corpus: Choice.of(json.loads(report), None if words is None else bytes(words), candidates)
+        for corpus, report, words in sorted(verdicts)
+    }

@@ -1,0 +1,1 @@
+"""The output table: who may write it, what it remembers, and how partitions enter it."""
