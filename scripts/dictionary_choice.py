@@ -196,16 +196,16 @@ def same_on_spark(setup: Setup) -> Findings:
     table = pa.concat_tables(
         part.append_column("corpus", pa.repeat(corpus, len(part))) for corpus, part in zip(CORPORA, parts, strict=True)
     )
-    settings: dict[str, Any] = {"algorithm": "hybrid", "select": "auto", "customize": True, "pinned": {}}
+    request = Request(setup.seven, setup.model, customize=True)
     batch = Batch(table["corpus"].combine_chunks(), table["text"])
-    expected = choose([batch], Request(setup.seven, setup.model, **settings))
+    expected = choose([batch], request)
     os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
     spark = start_session("dictionary choice", {"spark.master": "local[2]"})
     with tempfile.TemporaryDirectory() as folder:
         pq.write_table(table, Path(folder, "text.parquet"))
         for partitions in (1, 7):
             texts = spark.read.parquet(folder).repartition(partitions)
-            actual = choose_dictionaries(texts, setup.seven, model=setup.model, **settings)
+            actual = choose_dictionaries(texts, request)
             is_same = all(
                 (actual[corpus].report, actual[corpus].word_list) == (choice.report, choice.word_list)
                 for corpus, choice in expected.items()

@@ -10,7 +10,7 @@ SAMPLE = Path(__file__).parents[1] / "conf/sample"
 DAYS = ("2026-01-01", "2026-01-02")
 
 
-@click.group()
+@click.group(help=__doc__)
 def main() -> None:
     pass
 

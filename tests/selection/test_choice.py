@@ -1,5 +1,6 @@
 import pytest
 
+from tests.selection.plain import LINES, WORDS
 from vws_core import Dictionary, Segmenter
 from vws_core.evaluation import evaluate
 from vws_core.gold import unlabelled
@@ -10,44 +11,44 @@ NON_WORDS = ["viên đang", "viên đã", "phủ sẽ", "ty muốn", "dân khôn
 
 
 @pytest.fixture
-def trap(plain_words):
+def trap():
     """`wrong` has the corpus's syllables in the wrong pairs. `right` has its words among many others."""
-    wrong = [" ".join(reversed(word.split())) for word in plain_words] + NON_WORDS
-    return {"wrong": wrong, "right": [*plain_words, *Segmenter().model.lexicon.words[::200]]}
+    wrong = [" ".join(reversed(word.split())) for word in WORDS] + NON_WORDS
+    return {"wrong": wrong, "right": [*WORDS, *Segmenter().model.lexicon.words[::200]]}
 
 
 @pytest.mark.parametrize("algorithm", ["mm", "rmm", "hybrid"])
-def test_the_check_overrules_rsor_and_says_why(choice_for, plain_lines, trap, algorithm):
-    choice = choice_for(plain_lines, trap, algorithm=algorithm)
+def test_the_check_overrules_rsor_and_says_why(choice_for, trap, algorithm):
+    choice = choice_for(LINES, trap, algorithm=algorithm)
     assert choice.name == "right"
     assert list(choice.report["candidates"]) == ["right", "wrong"]
     assert choice.report["reason"].startswith("wrong has the highest RSOR")
 
 
-def test_rsor_and_sor_are_the_papers_frameworks_with_no_check(choice_for, plain_lines, trap):
-    by_syllables, by_words = (choice_for(plain_lines, trap, select=select) for select in ("rsor", "sor"))
+def test_rsor_and_sor_are_the_papers_frameworks_with_no_check(choice_for, trap):
+    by_syllables, by_words = (choice_for(LINES, trap, select=select) for select in ("rsor", "sor"))
     assert (by_syllables.name, by_words.name) == ("wrong", "right")
     assert "check" not in by_syllables.report
 
 
-def test_a_pin_beats_every_score(choice_for, plain_lines, trap):
-    assert choice_for(plain_lines, trap, pinned={"c": "wrong", "absent": "right"}).name == "wrong"
+def test_a_pin_beats_every_score(choice_for, trap):
+    assert choice_for(LINES, trap, pinned={"c": "wrong", "absent": "right"}).name == "wrong"
 
 
-def test_a_list_of_terms_wins_although_the_model_disagrees_with_it(choice_for, plain_words):
-    choice = choice_for(MENU, {"dishes": DISHES, "general": plain_words})
+def test_a_list_of_terms_wins_although_the_model_disagrees_with_it(choice_for):
+    choice = choice_for(MENU, {"dishes": DISHES, "general": WORDS})
     assert choice.name == "dishes"
     assert choice.report["candidates"]["dishes"]["f1"] < 90
     assert any("bún_đậu_mắm_tôm" in line for line in choice.report["sample"])
 
 
-def test_terms_alone_lose_to_the_lexicon_where_the_dictionary_is_all_there_is(choice_for, plain_lines):
-    assert choice_for(plain_lines + MENU, {"dishes": DISHES}, algorithm="mm").name is None
+def test_terms_alone_lose_to_the_lexicon_where_the_dictionary_is_all_there_is(choice_for):
+    assert choice_for(LINES + MENU, {"dishes": DISHES}, algorithm="mm").name is None
 
 
 @pytest.mark.parametrize("words", [DISHES, NON_WORDS])
-def test_no_dictionary_is_chosen_when_none_helps(choice_for, plain_lines, words):
-    choice = choice_for(plain_lines, {"useless": words})
+def test_no_dictionary_is_chosen_when_none_helps(choice_for, words):
+    choice = choice_for(LINES, {"useless": words})
     assert (choice.name, choice.dictionary) == (None, None)
 
 

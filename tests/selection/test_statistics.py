@@ -4,6 +4,7 @@ import unicodedata
 import pyarrow as pa
 import pytest
 
+from tests.selection.plain import LINES, WORDS
 from vws_core import Dictionary, Segmenter
 from vws_core.selection import passages, sample, survey
 from vws_core.selection.choice import decide
@@ -30,9 +31,9 @@ def test_case_unicode_form_and_tone_placement_make_no_new_syllable(choice_for):
     assert (seen["syllables"], seen["distinct_syllables"]) == (5, 2)
 
 
-def test_without_labels_the_words_are_the_models(choice_for, plain_lines):
-    words = [word.lower() for line in plain_lines for word in Segmenter().words(line) if " " in word]
-    seen = choice_for(plain_lines, {}).report["statistics"]
+def test_without_labels_the_words_are_the_models(choice_for):
+    words = [word.lower() for line in LINES for word in Segmenter().words(line) if " " in word]
+    seen = choice_for(LINES, {}).report["statistics"]
     assert (seen["words"], seen["distinct_words"], seen["words_from"]) == (
         len(words),
         len(set(words)),
@@ -60,10 +61,10 @@ def test_any_bytes_give_a_report_and_a_list_that_loads(choice_for, algorithm):
             batch.validate(full=True)
 
 
-def test_no_figure_depends_on_order_partitions_or_flushes(monkeypatch, plain_lines, plain_words):
+def test_no_figure_depends_on_order_partitions_or_flushes(monkeypatch):
     monkeypatch.setattr(sample, "SAMPLE_BYTES", 2000)
-    request = Request({"all": Dictionary(plain_words), "few": Dictionary(plain_words[:4])}, customize=True)
-    rows = [(f"c{n % 3}", line.upper() if n % 5 else line) for n, line in enumerate(plain_lines * 2)]
+    request = Request({"all": Dictionary(WORDS), "few": Dictionary(WORDS[:4])}, customize=True)
+    rows = [(f"c{n % 3}", line.upper() if n % 5 else line) for n, line in enumerate(LINES * 2)]
 
     def outcome(partitions):
         batches = [Batch(*map(pa.array, zip(*part, strict=True))) for part in partitions]
@@ -79,22 +80,22 @@ def test_no_figure_depends_on_order_partitions_or_flushes(monkeypatch, plain_lin
     assert outcome([rows[:7], rows[7:500], rows[500:]]) == whole
 
 
-def test_a_book_in_one_row_counts_like_its_lines(monkeypatch, choice_for, plain_lines, plain_words):
+def test_a_book_in_one_row_counts_like_its_lines(monkeypatch, choice_for):
     monkeypatch.setattr(passages, "_PIECE_BYTES", 1 << 15)
-    lines = plain_lines[:100] * 20
-    assert choice_for(["\r\n".join(lines)], {"a": plain_words}).report == choice_for(lines, {"a": plain_words}).report
+    lines = LINES[:100] * 20
+    assert choice_for(["\r\n".join(lines)], {"a": WORDS}).report == choice_for(lines, {"a": WORDS}).report
 
 
-def test_a_book_on_one_line_is_sampled_in_parts(plain_lines):
+def test_a_book_on_one_line_is_sampled_in_parts():
     request = Request({})
-    book = " ".join(f"{line} Phần {part}." for part in range(100) for line in plain_lines)
+    book = " ".join(f"{line} Phần {part}." for part in range(100) for line in LINES)
     (summary,) = summarise(reduce_shards([survey.survey([Batch.of("c", [book])], request)], request))
     assert len(summary.lines) > 100
     assert sample.SAMPLE_BYTES <= summary.lines.nbytes < 1.1 * sample.SAMPLE_BYTES
 
 
-def test_a_corpus_gets_the_same_report_beside_others(choice_for, plain_lines, plain_words):
+def test_a_corpus_gets_the_same_report_beside_others(choice_for):
     names = pa.array(["c", "007", "7"] * 100)
-    choices = choose([Batch(names, pa.array(plain_lines[:300]))], Request({"a": Dictionary(plain_words)}))
+    choices = choose([Batch(names, pa.array(LINES[:300]))], Request({"a": Dictionary(WORDS)}))
     assert sorted(choices) == ["007", "7", "c"]
-    assert choices["c"].report == choice_for(plain_lines[:300:3], {"a": plain_words}).report
+    assert choices["c"].report == choice_for(LINES[:300:3], {"a": WORDS}).report

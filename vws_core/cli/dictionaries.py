@@ -3,21 +3,21 @@
 import json
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from ..errors import VwsError
-from ..files import replacing
-from .options import INPUT_FILE, OUTPUT_FILE, algorithm_option, check_output, encoding_option, model_option
+from ..files import naming, replacing
+from ..selection import METHODS
+from ..spark.folders import is_hidden, names_by_stem
+from .options import INPUT_FILE, OUTPUT_FILE, F, algorithm_option, check_output, encoding_option, model_option
 from .reading import Source, format_of, progress
 
 if TYPE_CHECKING:
-    from ..dictionary import Dictionary
     from ..selection.choice import Choice
     from ..selection.survey import Batch
 
-F = TypeVar("F", bound=Callable[..., Any])
 _FILE_OR_FOLDER = click.Path(exists=True, path_type=Path)
 
 
@@ -40,7 +40,7 @@ def _corpus_options(command: F) -> F:
 @algorithm_option
 @click.option(
     "--select",
-    type=click.Choice(["auto", "rsor", "sor"]),
+    type=click.Choice(METHODS),
     default="auto",
     show_default=True,
     help="rsor and sor go by overlap alone. auto also tries each list on a sample.",
@@ -59,8 +59,7 @@ def rank(dictionaries: Path, algorithm: str, select: str, gold: Sequence[Path], 
     """
     from ..selection.text import describe
 
-    files = _files_in(dictionaries, "dictionaries", recursive=False)
-    choice = _choose([*files, *gold], gold, {"algorithm": algorithm, "select": select}, _load(files), **reading)
+    choice = _choose(_dictionary_files(dictionaries), gold, {"algorithm": algorithm, "select": select}, **reading)
     if as_json:
         candidates = choice.report["candidates"].items()
         entries = [{"name": name, **figures, "chosen": name == choice.name} for name, figures in candidates]
@@ -82,8 +81,7 @@ def customize(dictionary: Path | None, output: Path, **reading: Any) -> None:
     \b
       vws customize news.txt --dictionary big.txt -o news-words.txt
     """
-    files = [dictionary] if dictionary else []
-    choice = _choose(files, (), {"customize": True}, _load(files), output, **reading)
+    choice = _choose([dictionary] if dictionary else [], (), {"customize": True}, output, **reading)
     if not choice.dictionary or choice.word_list is None:
         raise VwsError("the corpus has no words of two or more syllables, so there is no list to write")
     with replacing(output) as file:
@@ -94,10 +92,9 @@ def customize(dictionary: Path | None, output: Path, **reading: Any) -> None:
 
 
 def _choose(
-    other_inputs: Sequence[Path],
+    word_lists: Sequence[Path],
     gold: Sequence[Path],
     settings: dict[str, Any],
-    candidates: dict[str, "Dictionary"],
     output: Path | None = None,
     *,
     corpus: Sequence[Path],
@@ -106,6 +103,7 @@ def _choose(
     text_column: str,
     report: Path | None,
 ) -> "Choice":
+    from ..dictionary import Dictionary
     from ..gold import read_gold
     from ..model import Model
     from ..selection.local import choose
@@ -114,11 +112,12 @@ def _choose(
 
     name = ", ".join("standard input" if str(place) == "-" else str(place) for place in corpus)
     name = name.encode(errors="replace").decode()
-    paths = [file for place in corpus for file in ([None] if str(place) == "-" else _files_in(place, "files"))]
+    paths = [file for place in corpus for file in ([None] if str(place) == "-" else _corpus_files(place))]
     for written in filter(None, (output, report)):
-        check_output(written, [*(path or 0 for path in paths), *other_inputs, model])
+        check_output(written, [*(path or 0 for path in paths), *word_lists, *gold, model])
     if output and report and output.resolve() == report.resolve():
         raise VwsError(f"{output} cannot be both the word list and the report")
+    candidates = {words.name: words for words in map(Dictionary.load, word_lists)}
     pinned = {name: next(iter(candidates))} if output and candidates else {}
     request = Request(candidates, Model.load(model) if model else Model.bundled(), pinned=pinned, **settings)
 
@@ -143,37 +142,32 @@ def _read(name: str, source: Source, column: str) -> Iterator["Batch"]:
     import pyarrow as pa
 
     from ..selection.survey import Batch
-    from .records import READERS, JsonBatch
+    from .records import READERS, texts_of
 
     input_format = format_of(source.path, "text")
     if input_format == "text":
         yield from (Batch.of(name, pa.array([block], pa.large_binary())) for block in source.line_blocks())
         return
     for records in READERS[input_format](source, column):
-        texts = [record[column] for record in records.records] if isinstance(records, JsonBatch) else records[column]
         try:
-            yield Batch.of(name, texts)
+            yield Batch.of(name, texts_of(records, column))
         except VwsError as error:
             raise VwsError(f"{source.name}, column '{column}': {error}") from error
 
 
-def _files_in(place: Path, what: str, recursive: bool = True) -> list[Path]:
-    """Like Spark, it skips names that start with a dot or an underscore."""
+def _corpus_files(place: Path) -> list[Path]:
     if not place.is_dir():
         return [place]
-    found = sorted(file for file in place.glob("**/*" if recursive else "*") if file.is_file())
-    files = [file for file in found if not any(part.startswith((".", "_")) for part in file.relative_to(place).parts)]
+    found = sorted(file for file in place.rglob("*") if file.is_file())
+    files = [file for file in found if not any(map(is_hidden, file.relative_to(place).parts))]
     if not files:
-        raise VwsError(f"there are no {what} in {place}")
+        raise VwsError(f"there are no files in {place}")
     return files
 
 
-def _load(files: Sequence[Path]) -> dict[str, "Dictionary"]:
-    from ..dictionary import Dictionary
-
-    candidates: dict[str, Dictionary] = {}
-    for file in files:
-        words = Dictionary.load(file)
-        if candidates.setdefault(words.name, words) is not words:
-            raise VwsError(f"{file} and another file there would both be named {words.name!r}")
-    return candidates
+def _dictionary_files(place: Path) -> list[Path]:
+    if not place.is_dir():
+        return [place]
+    with naming(place):
+        names = [file.name for file in place.iterdir() if file.is_file()]
+    return [place / name for name in names_by_stem(names, str(place), "dictionaries").values()]

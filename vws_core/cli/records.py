@@ -1,4 +1,4 @@
-"""`vws segment` where either side is JSON Lines or Parquet: records gain a column, and keep the rest."""
+"""Reading and writing JSON Lines and Parquet. Under `vws segment` records gain a column, and keep the rest."""
 
 import json
 from collections.abc import Callable, Iterable, Iterator
@@ -73,16 +73,18 @@ def _parquet_batches(source: Source, column: str) -> Iterator[Batch]:
 READERS = {"text": _text_batches, "jsonl": _json_batches, "parquet": _parquet_batches}
 
 
+def texts_of(batch: Batch, column: str) -> Any:
+    """A list or an Arrow array."""
+    return [record[column] for record in batch.records] if isinstance(batch, JsonBatch) else batch[column]
+
+
 def segment_batches(
     source: Source, input_format: str, text_column: str, output_column: str, segment: Callable[[Any], Any]
 ) -> Segmented:
     for batch in READERS[input_format](source, text_column):
-        if isinstance(batch, JsonBatch):
-            texts: Any = [record[text_column] for record in batch.records]
-            is_taken = any(output_column in record for record in batch.records)
-        else:
-            texts, is_taken = batch[text_column], output_column in batch.schema.names
-        if is_taken:
+        texts = texts_of(batch, text_column)
+        fields = batch.records if isinstance(batch, JsonBatch) else [batch.schema.names]
+        if any(output_column in names for names in fields):
             raise VwsError(f"{source.name} already has '{output_column}'. Name another with --output-column")
         try:
             yield batch, segment(pa.array(texts, pa.large_string()) if isinstance(texts, list) else texts)

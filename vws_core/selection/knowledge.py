@@ -10,8 +10,13 @@ from ..kernel.repair import FIRST_WORD_CLASS
 from ..model import Model
 from .overlap import Sets
 
-# A pair of class 1 was met a few times, and of this class or above often, or inside longer words.
-_FIRST_COMMON_CLASS = 2
+# Phrase classes, which `training.lexicon.phrase_payloads` gives and the model format fixes. Below FIRST_WORD_CLASS a
+# pair is no word. One that is never joined has class 0 if rare, and the next two as it grows common; then come the
+# pairs inside longer words. A longer phrase has class 0 only if it was never a word.
+_FIRST_RECURRING_PAIR_CLASS, _FIRST_COMMON_PAIR_CLASS = 1, 2
+_FIRST_LONG_WORD_CLASS = 1
+# The rows of `Knowledge._sets`. A common non-word is also a non-word.
+_MET, _WORDS, _NON_WORDS, _COMMON_NON_WORDS = range(4)
 # Trust falls to a half when one entry in fifteen is known to be no word, as measured on general word lists.
 _STRICTNESS = 10
 # In a general list a few matches in a hundred are new to the model. In a list of terms many are.
@@ -26,22 +31,23 @@ class Knowledge:
     def __init__(self, model: Model) -> None:
         phrases, payloads = model.classifiers[0].phrases, model.classifiers[0].phrase_payloads
         classes, hashes = payloads & CLASS_MASK, phrases.hashes()
-        is_word = (payloads & WORD != 0) | (classes >= np.where(phrases.lengths == 2, FIRST_WORD_CLASS, 1))
-        others, common_others = (~is_word & (classes >= least) for least in (1, _FIRST_COMMON_CLASS))
-        self._sets = Sets([hashes, hashes[is_word], hashes[others], hashes[common_others]])
-        self._pairs, self._is_word_pair = phrases.select(phrases.lengths == 2), is_word[phrases.lengths == 2]
+        is_pair = phrases.lengths == 2
+        is_word = (payloads & WORD != 0) | (classes >= np.where(is_pair, FIRST_WORD_CLASS, _FIRST_LONG_WORD_CLASS))
+        recurs, is_common = classes >= _FIRST_RECURRING_PAIR_CLASS, classes >= _FIRST_COMMON_PAIR_CLASS
+        self._sets = Sets([hashes, hashes[is_word], hashes[~is_word & recurs], hashes[~is_word & is_common]])
+        self._pairs, self._is_word_pair = phrases.select(is_pair), is_word[is_pair]
         self._records: dict[Dictionary, list[int]] = {}
 
     def has_met(self, hashes: np.ndarray) -> np.ndarray:
-        return np.asarray(self._sets.holds[0, self._sets.places(hashes)])
+        return np.asarray(self._sets.holds[_MET, self._sets.places(hashes)])
 
     def has_met_as_word(self, hashes: np.ndarray) -> np.ndarray:
-        return np.asarray(self._sets.holds[1, self._sets.places(hashes)])
+        return np.asarray(self._sets.holds[_WORDS, self._sets.places(hashes)])
 
     def has_no_opinion(self, hashes: np.ndarray) -> np.ndarray:
         """Whether each phrase was met neither as a word, nor often enough as something else."""
         places = self._sets.places(hashes)
-        return np.asarray(~(self._sets.holds[1, places] | self._sets.holds[3, places]))
+        return np.asarray(~(self._sets.holds[_WORDS, places] | self._sets.holds[_COMMON_NON_WORDS, places]))
 
     def holds_function_word(self, pairs: np.ndarray) -> np.ndarray:
         """From first and second syllables' keys: whether one, like `và`, next to never stands so in a word."""
@@ -65,7 +71,7 @@ class Knowledge:
         """
         if dictionary not in self._records:
             places = self._sets.places(dictionary.hashes[dictionary.can_match])
-            self._records[dictionary] = self._sets.holds[1:3, places].sum(axis=1).tolist()
+            self._records[dictionary] = self._sets.holds[:, places][[_WORDS, _NON_WORDS]].sum(axis=1).tolist()
         words, others = self._records[dictionary]
         soundness = 1 - others / (words + others + _BENEFIT_OF_THE_DOUBT)
         # A few lucky matches in a short text must not pass a big general list off as one of terms.

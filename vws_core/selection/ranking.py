@@ -7,6 +7,7 @@ from .check import SELF_AGREEMENT
 from .request import Request
 
 Figures = dict[str, float]
+NONE_OFFERED = "No dictionaries were offered."
 # In F1 points: the lead that is clearly better, and the most that a chosen dictionary may seem to cost.
 _CLEAR_LEAD, _HARMLESS = 0.2, 0.05
 _CLEARLY_BETTER_FIT = 1.05
@@ -24,18 +25,15 @@ class Ranking:
         if pinned is not None:
             return pinned, f"The corpus is pinned to {pinned}."
         if not self.figures:
-            return None, "No dictionaries were offered."
-        measure = "sor" if self.request.select == "sor" else "rsor"
+            return None, NONE_OFFERED
+        measure = self._overlap_measure
         first = self._highest(measure, list(self.figures))
         lead = f"{first} has the highest {measure.upper()} ({self.figures[first][measure]:.3f})"
         if self.request.select != "auto":
             return first, f"{lead}."
         winner = self._winner([name for name in self.figures if self._is_of_use(name)])
         if winner == first:
-            return (
-                first,
-                f"{lead}, and nothing is clearly better on the sample, where it {self._effect(first)}.",
-            )
+            return first, f"{lead}, and nothing is clearly better on the sample, where it {self._effect(first)}."
         if winner is None:
             nearest = self._highest("gain", list(self.figures))
             others = "" if nearest == first else f"; the best, {nearest}, {self._effect(nearest)}"
@@ -57,10 +55,14 @@ class Ranking:
             if "gain" in self.figures[left[0]]:
                 best = self._winner([name for name in left if self._is_of_use(name)]) or self._highest("gain", left)
             else:
-                best = self._highest("sor" if self.request.select == "sor" else "rsor", left)
+                best = self._highest(self._overlap_measure, left)
             left.remove(best)
             order.append(best)
         return order
+
+    @property
+    def _overlap_measure(self) -> str:
+        return "sor" if self.request.select == "sor" else "rsor"
 
     def _highest(self, measure: str, names: list[str]) -> str:
         """Ties go to the higher RSOR, then to the first name."""

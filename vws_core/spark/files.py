@@ -14,6 +14,7 @@ from pyspark.sql import SparkSession
 
 from vws_core.errors import VwsError
 from vws_core.files import COMPRESSIONS, naming
+from vws_core.spark.folders import is_hidden
 
 
 class StorageError(VwsError):
@@ -29,12 +30,6 @@ class Entry(NamedTuple):
     is_folder: bool
     size: int
     modified: int
-
-
-def is_hidden(name: str) -> bool:
-    """Whether readers of a table skip this name: Spark's rule, and the markers of copy tools."""
-    is_marker = name.startswith("_") and "=" not in name
-    return is_marker or name.startswith(".") or name.endswith(("._COPYING_", "_$folder$"))
 
 
 class Location:
@@ -122,13 +117,13 @@ class Location:
                 continue
             yield Entry(path.name, path.is_dir(), status.st_size, status.st_mtime_ns // 1_000_000)
 
-    def walk(self, skip: Callable[[str], bool] = is_hidden) -> Iterator[Entry]:
-        """The files at any depth below this folder, named by their relative paths."""
+    def walk(self) -> Iterator[Entry]:
+        """The files that count, at any depth below this folder, named by their relative paths."""
         for entry in self.entries():
-            if skip(entry.name):
+            if is_hidden(entry.name):
                 continue
             if entry.is_folder:
-                for inner in (self / entry.name).walk(skip):
+                for inner in (self / entry.name).walk():
                     yield inner._replace(name=f"{entry.name}/{inner.name}")
             else:
                 yield entry

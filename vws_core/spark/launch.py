@@ -10,11 +10,14 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from vws_core.errors import VwsError
+from vws_core.files import naming
 from vws_core.spark.driver import status
-from vws_core.spark.settings import CHOICES, Settings, parse_config
+from vws_core.spark.settings import BATCH_ONLY, CHOICES, STREAM_ONLY, Settings, flag_of, parse_config
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
+
+    from vws_core.spark.segmenting.report import Report
 
 # A flag for each setting: the name of its value (none for a switch), and its help.
 _FLAGS = {
@@ -43,7 +46,6 @@ _FLAGS = {
     "master": ("URL", "Spark's master, where spark-submit does not give it.  [default: local[*]]"),
     "conf": ("KEY=VALUE", "A Spark property, likewise. Repeatable."),
 }
-_BATCH_ONLY, _STREAM_ONLY = ("force", "choose_again", "prune", "dry_run"), ("checkpoint", "trigger")
 
 Runner = Callable[["SparkSession", Settings], int]
 
@@ -52,9 +54,9 @@ def submit(job: str, argv: Sequence[str]) -> int:
     """Run the job "segment" or "stream" with these arguments, and return its exit status."""
     if job == "segment":
         about = "Segment partitioned Parquet. Run it every night: it does only what is new or has changed."
-        return run_command("vws job", about, [key for key in _FLAGS if key not in _STREAM_ONLY], _segment, argv)
+        return run_command("vws job", about, [key for key in _FLAGS if key not in STREAM_ONLY], _segment, argv)
     about = "Segment Parquet files as they arrive, each row exactly once. It may be stopped at any moment."
-    return run_command("vws stream", about, [key for key in _FLAGS if key not in _BATCH_ONLY], _stream, argv)
+    return run_command("vws stream", about, [key for key in _FLAGS if key not in BATCH_ONLY], _stream, argv)
 
 
 def run_command(name: str, about: str, flags: Sequence[str], runner: Runner, argv: Sequence[str]) -> int:
@@ -81,7 +83,7 @@ def run_command(name: str, about: str, flags: Sequence[str], runner: Runner, arg
 
 def _option(key: str) -> click.Option:
     value_name, about = _FLAGS[key]
-    flag, default = f"--{key.replace('_', '-')}", getattr(Settings(), key, None)
+    flag, default = flag_of(key), getattr(Settings(), key, None)
     if value_name is None:
         return click.Option(
             [f"{flag}/--no-customize" if key == "customize" else flag], is_flag=True, default=None, help=about
@@ -97,10 +99,8 @@ def _option(key: str) -> click.Option:
 
 def _run(name: str, runner: Runner, flags: dict[str, Any]) -> int:
     given = {key: value for key, value in flags.items() if value not in (None, ())}
-    config, conf = (
-        given.pop("config", None),
-        _spark_properties(given.pop("master", None), given.pop("conf", ())),
-    )
+    config = given.pop("config", None)
+    conf = _spark_properties(given.pop("master", None), given.pop("conf", ()))
     is_remote = config is not None and ":/" in config
     if config is not None and not is_remote:
         given = parse_config(_read_local(config), config) | given
@@ -116,9 +116,7 @@ def _run(name: str, runner: Runner, flags: dict[str, Any]) -> int:
 def _segment(spark: "SparkSession", settings: Settings) -> int:
     from vws_core.spark.segmenting.job import run_batch
 
-    report = run_batch(spark, settings)
-    click.echo(report.summary())
-    return status.SOME_FAILED if report.failures else status.SUCCESS
+    return _outcome(run_batch(spark, settings))
 
 
 def _stream(spark: "SparkSession", settings: Settings) -> int:
@@ -128,7 +126,10 @@ def _stream(spark: "SparkSession", settings: Settings) -> int:
     signal.signal(signal.SIGTERM, lambda *_: stop.set())
     if "PYSPARK_GATEWAY_PORT" not in os.environ:  # Ctrl-C takes spark-submit's JVM away at once.
         signal.signal(signal.SIGINT, lambda *_: stop.set())
-    report = run_stream(spark, settings, stop)
+    return _outcome(run_stream(spark, settings, stop))
+
+
+def _outcome(report: "Report") -> int:
     click.echo(report.summary())
     return status.SOME_FAILED if report.failures else status.SUCCESS
 
@@ -141,7 +142,5 @@ def _spark_properties(master: str | None, pairs: Sequence[str]) -> dict[str, str
 
 
 def _read_local(path: str) -> bytes:
-    try:
+    with naming(path):
         return Path(path).read_bytes()
-    except OSError as error:
-        raise VwsError(f"cannot read {path}: {error.strerror}") from None

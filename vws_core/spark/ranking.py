@@ -1,7 +1,7 @@
 """The job that ranks dictionaries for every corpus, and segments nothing."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING
 
 import click
@@ -42,19 +42,9 @@ def run_ranking(spark: "SparkSession", settings: Settings) -> int:
     for written in filter(None, (settings.output, settings.save_sets)):
         if source.contains(Location.of(spark, written)):
             raise VwsError(f"{written} is inside the input; choose a folder outside it")
-    resources = load_resources(spark, settings)
+    request = replace(load_resources(spark, settings).request(settings), customize=False)
     gold = read_gold(spark, settings) if settings.gold else None
-    choices = choose_dictionaries(
-        read_texts(spark, settings),
-        resources.candidates,
-        model=resources.model,
-        algorithm=settings.algorithm,
-        select=settings.select,
-        customize=False,
-        pinned=settings.pinned,
-        gold=gold,
-        save_sets=settings.save_sets or None,
-    )
+    choices = choose_dictionaries(read_texts(spark, settings), request, gold, settings.save_sets)
     if not choices:
         raise VwsError(f"{settings.input} holds no text")
     if gold is not None:

@@ -8,8 +8,10 @@ from typing import Any
 
 from vws_core.errors import VwsError
 from vws_core.options import ALGORITHMS, STYLES
+from vws_core.selection import METHODS
 
-CHOICES = {"algorithm": ALGORITHMS, "style": STYLES, "select": ("auto", "rsor", "sor")}
+CHOICES = {"algorithm": ALGORITHMS, "style": STYLES, "select": METHODS}
+BATCH_ONLY, STREAM_ONLY = ("force", "choose_again", "prune", "dry_run"), ("checkpoint", "trigger")
 
 
 @dataclass(frozen=True)
@@ -45,13 +47,22 @@ class Settings:
         self.require("text_column", "output_column")
 
     @property
+    def corpus_key(self) -> str:
+        """The column or partition that names a row's corpus, if the input has it."""
+        return self.corpus_column or "corpus"
+
+    @property
     def error_column(self) -> str:
         return f"{self.output_column}_error"
 
     def require(self, *keys: str) -> None:
         for key in keys:
             if not getattr(self, key):
-                raise VwsError(f"give --{key.replace('_', '-')}, or set {key} in the file given to --config")
+                raise VwsError(f"give {flag_of(key)}, or set {key} in the file given to --config")
+
+
+def flag_of(key: str) -> str:
+    return f"--{key.replace('_', '-')}"
 
 
 def require_one_of(key: str, value: str) -> None:

@@ -5,23 +5,17 @@ import pyarrow.parquet as pq
 import pytest
 from chispa import assert_df_equality
 
-from scripts.spark_jobs import PROJECT
-from vws_core import Dictionary, Model
+from scripts.sample import SAMPLE
+from vws_core import Dictionary
 from vws_core.selection.local import choose
 from vws_core.selection.request import Request
 from vws_core.selection.survey import Batch
 from vws_core.spark import ranking
 from vws_core.spark.choosing.distributed import choose_dictionaries
 
-SAMPLE = PROJECT / "conf/sample"
 CANDIDATES = {file.stem: Dictionary.load(file) for file in (SAMPLE / "dictionaries").iterdir()}
 ROWS = [(file.stem, line) for file in (SAMPLE / "corpora").iterdir() for line in file.read_text("utf-8").splitlines()]
 SCHEMA = "corpus string, text string"
-
-
-def on_spark(texts, candidates=CANDIDATES, **given):
-    settings = {"algorithm": "hybrid", "select": "auto", "customize": False, "pinned": {}} | given
-    return choose_dictionaries(texts, candidates, model=Model.bundled(), **settings)
 
 
 def batch_of(rows, is_labelled=False):
@@ -33,8 +27,9 @@ def test_spark_gives_one_machines_reports_and_word_lists(spark, partitions):
     rows = [*ROWS, ("health", None), ("blank", " ")]
     gold = [("health", "Bệnh_nhân bị nhồi_máu_cơ_tim ."), ("absent", "Học_sinh")]
     texts = spark.createDataFrame(rows, SCHEMA).repartition(partitions)
-    actual = on_spark(texts, customize=True, gold=spark.createDataFrame(gold, SCHEMA))
-    expected = choose([batch_of(rows), batch_of(gold, True)], Request(CANDIDATES, customize=True))
+    request = Request(CANDIDATES, customize=True)
+    actual = choose_dictionaries(texts, request, spark.createDataFrame(gold, SCHEMA))
+    expected = choose([batch_of(rows), batch_of(gold, True)], request)
     assert {corpus: choice.name for corpus, choice in actual.items()} == {
         "computing": "software",
         "cooking": "dishes",
@@ -46,13 +41,13 @@ def test_spark_gives_one_machines_reports_and_word_lists(spark, partitions):
 
 def test_invalid_text_is_counted_around_and_no_text_gives_no_choice(spark):
     texts = spark.sql("SELECT 'a' corpus, concat('xin ', cast(X'FF' AS string), ' chào') text")
-    assert on_spark(texts)["a"].report["statistics"]["syllables"] == 2
-    assert on_spark(texts.limit(0)) == {}
+    assert choose_dictionaries(texts, Request(CANDIDATES))["a"].report["statistics"]["syllables"] == 2
+    assert choose_dictionaries(texts.limit(0), Request(CANDIDATES)) == {}
 
 
 def test_saving_sets_replaces_only_the_corpora_just_counted(spark, tmp_path):
     def save(*rows):
-        on_spark(spark.createDataFrame(rows, SCHEMA), {}, save_sets=str(tmp_path))
+        choose_dictionaries(spark.createDataFrame(rows, SCHEMA), Request({}), save_sets=str(tmp_path))
 
     save(("a/b", "Sinh viên, sinh viên."), ("c", "Cũ."))
     save(("c", "mới"))

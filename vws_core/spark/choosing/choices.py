@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
@@ -11,6 +11,7 @@ from pyspark.sql import functions as F
 
 from vws_core import Dictionary, VwsError
 from vws_core.selection.choice import Choice
+from vws_core.selection.ranking import NONE_OFFERED
 from vws_core.spark.choosing.distributed import choose_dictionaries
 from vws_core.spark.input.gold import read_gold, require_gold_for_some
 from vws_core.spark.input.resources import Resources
@@ -24,7 +25,7 @@ _AGAIN = "--choose-again chooses again, and segments a corpus anew if its dictio
 class Choices:
     def __init__(self, spark: SparkSession, settings: Settings, resources: Resources, output: Output) -> None:
         self._settings = settings
-        self._resources = resources
+        self._request = resources.request(settings)
         self._output = output
         self._gold = read_gold(spark, settings) if settings.gold else None
         self._sources = {name: words.fingerprint for name, words in resources.candidates.items()}
@@ -72,7 +73,8 @@ class Choices:
         }
         pinned |= {corpus: str(record.name) for corpus, record in edited.items()}
         unsettled = texts.where(~_is_one_of(self.settled()))
-        for corpus, choice in self._run_choice(unsettled, self._settings, pinned).items():
+        request = replace(self._request, pinned=pinned)
+        for corpus, choice in choose_dictionaries(unsettled, request, self._gold, self._settings.save_sets).items():
             report = choice.report | ({"reason": edited[corpus].report["reason"]} if corpus in edited else {})
             self._records[corpus] = ChoiceRecord(
                 name=choice.name,
@@ -95,8 +97,8 @@ class Choices:
 
     def review(self, new_texts: DataFrame) -> None:
         """Note what would be chosen for tonight's text alone. No dictionary changes."""
-        settings = replace(self._settings, customize=False, save_sets="")
-        for corpus, choice in self._run_choice(new_texts.where(_is_one_of(self.reviewable())), settings, {}).items():
+        texts, request = new_texts.where(_is_one_of(self.reviewable())), replace(self._request, customize=False)
+        for corpus, choice in choose_dictionaries(texts, request, self._gold).items():
             if choice.name != self._records[corpus].name:
                 self._better[corpus] = choice.name
 
@@ -117,7 +119,7 @@ class Choices:
     def describe(self, corpus: str) -> dict[str, Any]:
         record = self._records.get(corpus) if self.is_needed else None
         if record is None:
-            reason = "No dictionary has been chosen." if self.is_needed else "No dictionaries were offered."
+            reason = "No dictionary has been chosen." if self.is_needed else NONE_OFFERED
             return {"dictionary": None, "reason": reason, "candidates": {}, "word_list": None, "advice": None}
         return record.report | {
             "dictionary": record.name,
@@ -134,19 +136,6 @@ class Choices:
         if record.candidates != self._offer and corpus not in self._settings.pinned:
             return f"The candidates have changed since the choice; {_AGAIN}."
         return None
-
-    def _run_choice(self, texts: DataFrame, settings: Settings, pinned: Mapping[str, str]) -> dict[str, Choice]:
-        return choose_dictionaries(
-            texts,
-            self._resources.candidates,
-            model=self._resources.model,
-            algorithm=settings.algorithm,
-            select=settings.select,
-            customize=settings.customize,
-            pinned=pinned,
-            gold=self._gold,
-            save_sets=settings.save_sets or None,
-        )
 
     def _store(self, choice: Choice, corpus: str) -> str | None:
         if (words := choice.dictionary) is None:

@@ -1,12 +1,12 @@
-"""A dictionary for each corpus, from one pass over them all."""
+"""A dictionary for each corpus, from one pass over them all. `selection.local` is its twin on one machine."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import pyarrow as pa
 from pyspark.sql import DataFrame
 
-from vws_core import Dictionary, Model
 from vws_core.selection.choice import Choice, decide
 from vws_core.selection.request import Request
 from vws_core.selection.summary import summarise
@@ -16,20 +16,10 @@ _VERDICTS = "corpus string, report string, word_list binary"
 
 
 def choose_dictionaries(
-    texts: DataFrame,
-    candidates: Mapping[str, Dictionary],
-    *,
-    model: Model,
-    algorithm: str,
-    select: str,
-    customize: bool,
-    pinned: Mapping[str, str],
-    gold: DataFrame | None = None,
-    save_sets: str | None = None,
+    texts: DataFrame, request: Request, gold: DataFrame | None = None, save_sets: str = ""
 ) -> dict[str, Choice]:
     """`texts` and `gold` have the columns `corpus` and `text`. A corpus with no syllables gets no choice."""
-    request = Request(dict(candidates), model, algorithm, select, customize, dict(pinned), bool(save_sets))
-    shared = texts.sparkSession.sparkContext.broadcast(request)
+    shared = texts.sparkSession.sparkContext.broadcast(replace(request, saves_sets=bool(save_sets)))
 
     def decide_partition(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for shard in unpack(batches):
@@ -49,6 +39,6 @@ def choose_dictionaries(
         parcels.unpersist()
         shared.destroy()
     return {
-        corpus: Choice.of(json.loads(report), None if words is None else bytes(words), candidates)
+        corpus: Choice.of(json.loads(report), None if words is None else bytes(words), request.candidates)
         for corpus, report, words in sorted(verdicts)
     }

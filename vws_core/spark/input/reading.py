@@ -55,7 +55,7 @@ class Reader:
     def __init__(self, spark: SparkSession, settings: Settings) -> None:
         self._spark = spark
         self._settings = settings
-        self._corpus_column = settings.corpus_column or "corpus"
+        self._corpus_column = settings.corpus_key
         self._schemas: dict[frozenset[pa.Schema], StructType | str] = {}
         self.footers: dict[InputFile, Footer] = {}
         self.faults: dict[InputFile, str] = {}

@@ -1,4 +1,4 @@
-"""The files that the settings name: the model, user words, candidate dictionaries and labelled text."""
+"""The files that the settings name: the model, user words and candidate dictionaries."""
 
 from dataclasses import dataclass
 
@@ -6,7 +6,9 @@ from pyspark.sql import SparkSession
 
 from vws_core import Dictionary, Model, VwsError
 from vws_core.files import plain_stem
-from vws_core.spark.files import Location, is_hidden
+from vws_core.selection.request import Request
+from vws_core.spark.files import Location
+from vws_core.spark.folders import names_by_stem
 from vws_core.spark.settings import Settings
 
 
@@ -15,6 +17,12 @@ class Resources:
     model: Model
     user_words: Dictionary
     candidates: dict[str, Dictionary]
+
+    def request(self, settings: Settings) -> Request:
+        """The selection that these settings ask for."""
+        return Request(
+            self.candidates, self.model, settings.algorithm, settings.select, settings.customize, settings.pinned
+        )
 
 
 def load_resources(spark: SparkSession, settings: Settings) -> Resources:
@@ -37,14 +45,9 @@ def load_resources(spark: SparkSession, settings: Settings) -> Resources:
 
 def files_by_stem(place: Location, what: str) -> dict[str, Location]:
     """The files in a folder, or one file."""
-    entries = [entry for entry in place.entries() if not entry.is_folder and not is_hidden(entry.name)]
-    if not entries:
-        raise VwsError(f"there are no {what} in {place}" if place.exists() else f"{place} does not exist")
-    folder = place.parent if place.is_file() else place
-    files: dict[str, Location] = {}
-    for entry in entries:
-        stem = plain_stem(entry.name)
-        if stem in files:
-            raise VwsError(f"{files[stem]} and {entry.name} would both be named {stem!r}")
-        files[stem] = folder / entry.name
-    return files
+    if place.is_file():
+        return {plain_stem(place.name): place}
+    if not place.exists():
+        raise VwsError(f"{place} does not exist")
+    names = (entry.name for entry in place.entries() if not entry.is_folder)
+    return {stem: place / name for stem, name in names_by_stem(names, str(place), what).items()}

@@ -10,7 +10,8 @@ from pyspark.sql import SparkSession
 from vws_core import Dictionary, VwsError
 from vws_core.selection.html import report_files
 from vws_core.spark.choosing.choices import Choices
-from vws_core.spark.files import Location, is_hidden
+from vws_core.spark.files import Location
+from vws_core.spark.folders import is_hidden
 from vws_core.spark.input.listing import STRAY, Listing, list_input, partition_filter
 from vws_core.spark.input.reading import MAX_ROW_BYTES, Failure, Group, Reader
 from vws_core.spark.input.resources import load_resources
@@ -20,7 +21,7 @@ from vws_core.spark.segmenting.planning import Planner, Task
 from vws_core.spark.segmenting.report import Report
 from vws_core.spark.segmenting.staging import Staged, stage
 from vws_core.spark.segmenting.transform import Segmenters
-from vws_core.spark.settings import Settings
+from vws_core.spark.settings import Settings, flag_of
 
 log = logging.getLogger("vws")
 
@@ -54,7 +55,7 @@ class Job:
         recipe = fingerprint(
             [self._resources.model.fingerprint, self._resources.user_words.fingerprint],
             [settings.algorithm, settings.style, MAX_ROW_BYTES],
-            [settings.text_column, settings.corpus_column or "corpus", settings.output_column],
+            [settings.text_column, settings.corpus_key, settings.output_column],
         )
         self._planner = Planner(recipe, self._choices.is_current, streaming, settings.force)
         self._segmenters: Segmenters | None = None
@@ -206,7 +207,7 @@ class Job:
                 # A checkpoint holds no Parquet files, so readers miss it in a folder such as _checkpoint.
                 is_unseen = key == "checkpoint" and is_hidden(in_output)
                 if self.input.contains(place) or (output.contains(place) and not is_unseen):
-                    raise VwsError(f"--{key.replace('_', '-')} {place} must lie outside the input and the output")
+                    raise VwsError(f"{flag_of(key)} {place} must lie outside the input and the output")
 
 
 def _without_faults(tasks: Iterable[Task], reader: Reader) -> dict[str, Task]:

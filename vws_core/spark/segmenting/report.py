@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from vws_core import __version__
+from vws_core.selection.text import aligned
 from vws_core.spark.input.reading import Failure
 from vws_core.spark.output.state import Counts
 from vws_core.spark.settings import Settings
@@ -93,11 +94,7 @@ class Report:
             rows.append(cells(name, (self.choices[name]["dictionary"] or "none") + custom, self.counts[name]))
         if len(self.choices) > 1:
             rows.append(cells(f"all {len(self.choices):,} corpora", "", sum(self.counts.values(), Counts())))
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        return [
-            "  ".join(f"{cell:{side}{width}}" for cell, side, width in zip(row, "<<>>>>", widths, strict=True))
-            for row in rows
-        ]
+        return aligned(rows, labels=2)
 
 
 def _rounded(counts: Counts) -> dict[str, float]:

@@ -21,7 +21,7 @@ from vws_core.spark.input.listing import list_input, partition_of, partition_val
 from vws_core.spark.input.reading import Failure
 from vws_core.spark.segmenting.job import Job
 from vws_core.spark.segmenting.report import Report
-from vws_core.spark.settings import Settings
+from vws_core.spark.settings import BATCH_ONLY, Settings
 
 log = logging.getLogger("vws")
 
@@ -36,7 +36,7 @@ _UNITS |= {"h": 3600, "hour": 3600, "d": 86400, "day": 86400}
 def run_stream(spark: SparkSession, settings: Settings, stop: threading.Event | None = None) -> Report:
     """Run until the input is drained, under the trigger available-now, or else until `stop` is set."""
     settings.require("checkpoint")
-    for key in ("force", "choose_again", "prune", "dry_run"):
+    for key in BATCH_ONLY:
         if getattr(settings, key):
             raise VwsError(f"{key} is for the batch job; stop the stream and run that on the same output")
     interval = None if settings.trigger == AVAILABLE_NOW else _seconds(settings.trigger)

@@ -1,0 +1,106 @@
+import gzip
+import json
+import subprocess
+import sys
+import unicodedata
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from tests.selection.plain import LINES, WORDS
+from vws_core import Dictionary
+
+
+@pytest.fixture
+def run(vws, folder):
+    (folder / "lists").mkdir()
+    (folder / "lists/few.txt").write_text("\n".join(WORDS[:3]), "utf-8")
+    (folder / "lists/many.txt").write_text("\n".join(WORDS), "utf-8")
+    (folder / "lists/.DS_Store").write_bytes(b"\0\xff")
+    (folder / "text.txt").write_text("\n".join(LINES), "utf-8")
+    return lambda command, stdin=None, fails=False: vws(*command.split(), stdin=stdin, fails=fails)
+
+
+def test_rank_lists_the_best_first(run, folder):
+    ranking = json.loads(run("rank text.txt --dictionaries lists --algorithm mm --json").stdout)
+    assert [(entry["name"], entry["chosen"]) for entry in ranking] == [("many", True), ("few", False)]
+    assert {"rdor", "rcor", "rsor", "dor", "cor", "sor", "f1"} <= ranking[0].keys()
+    assert "Choice: many." in run("rank text.txt --dictionaries lists --report page.html").stdout
+    assert "many ✓" in (folder / "page.html").read_text("utf-8")
+
+
+def test_every_way_to_keep_a_corpus_gives_the_same_figures(run, folder):
+    text = "\n".join(LINES)
+    (folder / "windows.txt").write_bytes(("\r\n\r\n".join(LINES) + "\r\n").encode("utf-8-sig"))
+    (folder / "mac.txt").write_bytes(unicodedata.normalize("NFD", "\r".join(LINES)).encode())
+    (folder / "wide.txt").write_bytes(text.encode("utf-16"))
+    (folder / "text.txt.gz").write_bytes(gzip.compress(text.encode()))
+    (folder / "text.jsonl").write_text("\n".join(json.dumps({"text": line}) for line in [*LINES, None]))
+    (folder / "table/day=1").mkdir(parents=True)
+    (folder / "table/_SUCCESS").touch()
+    pq.write_table(pa.table({"body": LINES}), folder / "table/day=1/part.parquet")
+    expected = json.loads(run("rank text.txt --dictionaries lists --json").stdout)
+    others = ("windows.txt", "mac.txt", "wide.txt --encoding utf-16", "text.txt.gz", "text.jsonl", "-")
+    for corpus in (*others, "table --text-column body"):
+        assert json.loads(run(f"rank {corpus} --dictionaries lists --json", text).stdout) == expected, corpus
+
+
+def test_a_folder_gives_the_files_that_the_spark_job_would_read(run, folder):
+    (folder / "table/_source=web").mkdir(parents=True)
+    (folder / "table/_source=web/text.txt").write_text("\n".join(LINES), "utf-8")
+    expected = run("rank text.txt --dictionaries lists").stdout
+    for half_copied in ("table/more.txt._COPYING_", "lists/more.txt._COPYING_"):
+        (folder / half_copied).write_text("máy bay", "utf-8")
+    assert run("rank table --dictionaries lists").stdout == expected
+    (folder / "lists/few.csv").write_text("máy bay", "utf-8")
+    assert "few.csv and few.txt in lists" in run("rank table --dictionaries lists", fails=True).stderr
+
+
+def test_rank_judges_by_labels_when_given_some(run, folder):
+    (folder / "gold.txt").write_text("Sinh_viên đang nghiên cứu lịch sử .\n", "utf-8")
+    ranking = json.loads(run("rank text.txt --dictionaries lists --algorithm mm --gold gold.txt --json").stdout)
+    assert (ranking[0]["name"], ranking[0]["f1"]) == ("few", 100)
+
+
+def test_customize_writes_a_list_that_loads(run, folder):
+    assert run("customize text.txt --dictionary lists/few.txt -o mine.txt").exit_code == 0
+    assert Dictionary.load(folder / "mine.txt").fingerprint == Dictionary(WORDS).fingerprint
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("rank empty.txt --dictionaries lists", "empty.txt holds no text"),
+        ("rank text.txt --dictionaries nothing", "no dictionaries in nothing"),
+        ("rank text.txt --dictionaries empty.txt", "empty.txt holds no words"),
+        ("rank latin.txt --dictionaries lists", "latin.txt is not utf-8"),
+        ("rank text.txt --dictionaries lists --report text.txt", "would overwrite text.txt"),
+        ("customize text.txt -o text.txt", "would overwrite text.txt"),
+        ("customize text.txt --dictionary lists/few.txt -o lists/few.txt", "would overwrite"),
+        ("customize short.txt -o mine.txt", "no words of two or more syllables"),
+    ],
+)
+def test_a_mistake_gets_one_line_that_names_it(run, folder, command, message):
+    (folder / "empty.txt").touch()
+    (folder / "nothing").mkdir()
+    (folder / "latin.txt").write_bytes("tôi là".encode("latin-1"))
+    (folder / "short.txt").write_text("đi.", "utf-8")
+    result = run(command, fails=True)
+    assert result.exit_code == 1
+    assert message in result.stderr
+
+
+def test_the_commands_need_only_the_base_install(run):
+    script = """
+import sys
+class Absent:
+    def find_spec(self, name, *_):
+        if name in ("pandas", "pyspark", "scipy", "sklearn"):
+            raise ModuleNotFoundError(name, name=name)
+sys.meta_path.insert(0, Absent())
+from vws_core.cli import vws
+vws("rank text.txt --dictionaries lists".split(), standalone_mode=False)
+vws("customize text.txt -o mine.txt --report page.html".split())
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
