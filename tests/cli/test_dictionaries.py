@@ -57,6 +57,13 @@ def test_a_folder_gives_the_files_that_the_spark_job_would_read(run, folder):
     assert "few.csv and few.txt in lists" in run("rank table --dictionaries lists", fails=True).stderr
 
 
+def test_segmented_text_is_ranked_and_customised_like_its_raw_text(run, folder):
+    run("segment text.txt -o segmented.txt")
+    for command in ("rank {} --dictionaries lists --json", "customize {0} -o {0}.words"):
+        assert run(command.format("segmented.txt")).stdout == run(command.format("text.txt")).stdout
+    assert (folder / "segmented.txt.words").read_bytes() == (folder / "text.txt.words").read_bytes()
+
+
 def test_rank_judges_by_labels_when_given_some(run, folder):
     (folder / "gold.txt").write_text("Sinh_viên đang nghiên cứu lịch sử .\n", "utf-8")
     ranking = json.loads(run("rank text.txt --dictionaries lists --algorithm mm --gold gold.txt --json").stdout)

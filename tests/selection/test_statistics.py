@@ -41,6 +41,21 @@ def test_without_labels_the_words_are_the_models(choice_for):
     )
 
 
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+def test_rows_that_are_already_segmented_count_as_their_raw_text(choice_for, form):
+    lines = [unicodedata.normalize(form, line) for line in [*LINES, "", "Ông Barack Obama là tổng thống."]]
+    mixed = [Segmenter().segment(line) if number % 3 else line for number, line in enumerate(lines)]
+    expected, actual = (choice_for(text, {"a": WORDS}, customize=True) for text in (lines, mixed))
+    assert (actual.report, actual.word_list) == (expected.report, expected.word_list)
+
+
+@pytest.mark.parametrize(
+    "token", ["read_file", "#Hà_Nội", "https://vi.wikipedia.org/wiki/Hà_Nội", "^_^", "____", "an_ninh@example.com"]
+)
+def test_the_underscores_of_raw_text_make_no_syllables(choice_for, token):
+    assert choice_for([f"xem {token} nhé"], {}).report["statistics"]["syllables"] == 2
+
+
 @pytest.mark.parametrize("lines", [[], [None], ["", " \n"], ["... !!"], [b"\xff\xfe"]])
 def test_a_corpus_without_syllables_gets_no_choice(choice_for, lines):
     assert choice_for(pa.array(lines, pa.binary()), {"a": ["học sinh"]}, customize=True) is None

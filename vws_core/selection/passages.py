@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ..batches import all_rows
 from ..gold import unlabelled
@@ -17,6 +18,11 @@ from ..segmenter import Segmenter
 
 _PIECE_BYTES = 1 << 20
 _BASE = 0x9E3779B97F4A7C15
+# Over bytes: a word such as `học_sinh`, with a diacritic. Identifiers have none, and hashtags and URLs start otherwise.
+_LETTER, _DIACRITIC = r"[A-Za-z\x80-\xff]", r"[\xc3-\xc6\xcc\xe1]"
+_JOINED_WORD = rf'(?:^|[\s("])(?:{_LETTER}|_)*?(?:{_DIACRITIC}{_LETTER}*_{_LETTER}|{_LETTER}_{_LETTER}*{_DIACRITIC})'
+# A row is already segmented if it has such a word for every so many bytes. Segmented prose has one for every 30 or so.
+_MOST_BYTES_PER_JOINED_WORD = 200
 
 
 @dataclass(frozen=True)
@@ -73,8 +79,7 @@ class Passage:
         starts, ends = self.tokens.start[firsts], self.tokens.end[lasts]
         offsets = np.append(0, np.cumsum(ends - starts))
         data = self.written[np.repeat(starts - offsets[:-1], ends - starts) + np.arange(offsets[-1])]
-        buffers = [None, pa.py_buffer(offsets), pa.py_buffer(data)]
-        return pa.Array.from_buffers(pa.large_binary(), len(starts), buffers)
+        return _binary_array(Rows(data, offsets))
 
     def spelling_hashes(self, firsts: np.ndarray, lasts: np.ndarray) -> np.ndarray:
         """Equal for equal `spellings`, and far quicker than copying them out."""
@@ -98,10 +103,9 @@ def _powers(count: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 def segmented(texts: Any, corpora: np.ndarray, segmenter: Segmenter) -> Iterator[Passage]:
-    """Raw text, with the segmenter's words."""
+    """Text with the segmenter's words. A row that is already segmented counts as its raw text."""
     for piece, piece_corpora in _pieces(all_rows(texts), corpora):
-        buffers = [None, pa.py_buffer(piece.offsets), pa.py_buffer(piece.data)]
-        if len(tokens := segmenter.analyze(pa.Array.from_buffers(pa.large_binary(), len(piece_corpora), buffers))):
+        if len(tokens := segmenter.analyze(_binary_array(_unsegmented(piece)))):
             written = np.frombuffer(tokens.data, np.uint8)
             yield Passage(tokens, np.ascontiguousarray(tokens.joined), piece_corpora, written, False)
 
@@ -115,6 +119,30 @@ def labelled(texts: Any, corpora: np.ndarray) -> Iterator[Passage]:
         if len(tokens := scan(rows)):
             passage = Passage(tokens, data[tokens.end] == ord("_"), piece_corpora, data, True)
             yield replace(passage, joined=passage.joined & passage.is_gap)
+
+
+def _unsegmented(rows: Rows) -> Rows:
+    """The scanner takes `học_sinh` for an identifier, so segmented text would be counted without its longer words."""
+    data, offsets = (
+        np.frombuffer(rows.data, np.uint8)[rows.offsets[0] : rows.offsets[-1]],
+        rows.offsets - rows.offsets[0],
+    )
+    underscores = np.flatnonzero(data == ord("_"))
+    if not len(underscores):
+        return rows
+    counts, least = np.diff(np.searchsorted(underscores, offsets)), np.diff(offsets) / _MOST_BYTES_PER_JOINED_WORD
+    is_segmented = counts >= least
+    suspects = _binary_array(rows).filter(is_segmented)
+    words = pc.count_substring_regex(suspects, _JOINED_WORD).to_numpy()
+    is_segmented[is_segmented] = words >= least[is_segmented]
+    raw = data.copy()
+    raw[underscores[np.repeat(is_segmented, counts)]] = ord(" ")
+    return Rows(raw, offsets)
+
+
+def _binary_array(rows: Rows) -> pa.Array:
+    buffers = [None, pa.py_buffer(rows.offsets), pa.py_buffer(rows.data)]
+    return pa.Array.from_buffers(pa.large_binary(), len(rows.offsets) - 1, buffers)
 
 
 def _pieces(rows: Rows, corpora: np.ndarray) -> Iterator[tuple[Rows, np.ndarray]]:
