@@ -1,4 +1,5 @@
 import os
+import shutil
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -60,6 +61,25 @@ def test_half_written_and_overwritten_files_are_read_once_they_are_whole(site):
     write(half, ["sáu"])
     assert [failure.file for failure in drain(site).failures] == [str(half)]
     assert read(site.output) == {"": ["ba", "bốn", "một", "năm"]}
+
+
+def test_force_keeps_the_rows_of_cleared_input_until_their_output_is_deleted(site):
+    cleared = write(site.input / "date=1/1.parquet", ["một"])
+    write(site.input / "date=1/2.parquet", ["hai"])
+    write(site.input / "date=2/1.parquet", ["ba"])
+    drain(site)
+    cleared.unlink()
+
+    report = site.run(force=True)
+
+    assert read(site.output) == {"date=1": ["hai", "một"], "date=2": ["ba"]}
+    assert report.processed == {"date=2": "forced"}
+    assert [(failure.partition, failure.reason[:18]) for failure in report.failures] == [
+        ("date=1", "--force would lose")
+    ]
+    shutil.rmtree(site.output / "date=1")
+    assert not site.run().failures
+    assert read(site.output)["date=1"] == ["hai"]
 
 
 def test_a_running_stream_continues_a_batch_and_chooses_for_a_corpus_first_seen_later(site):

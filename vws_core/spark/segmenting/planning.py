@@ -8,7 +8,14 @@ from vws_core.spark.input.reading import Failure
 from vws_core.spark.output.state import PartitionRecord
 
 NEW, LATE_FILES, INPUT_CHANGED = "new", "new files", "input changed"
-DICTIONARY_CHANGED = "dictionary changed"
+_CHANGED_TOO_LATE = (
+    "it changed after its rows were published, and its partition cannot be rebuilt because other input files are "
+    "gone; give it a new name to add its rows"
+)
+_CANNOT_FORCE = (
+    "--force would lose the rows that a stream published from this partition's deleted input files; to give those "
+    "up, delete its output folder"
+)
 
 
 @dataclass(frozen=True)
@@ -38,27 +45,23 @@ class Planner:
             if outputs:
                 return None, [Failure.of(files[0], "its output folder holds files that vws did not write")]
             return Task(partition, files, NEW, appends=self.streaming), []
-        if self.force:
-            return Task(partition, files, "forced"), []
 
         late = [file for file in files if file.name not in record.inputs]
         changed = [file for file in files if record.inputs.get(file.name, file.stamp) != file.stamp]
         some_are_gone = len(files) - len(late) < len(record.inputs)
         addition = Task(partition, late, LATE_FILES, appends=True) if late else None
-        if some_are_gone and (self.streaming or record.streamed):
+        if some_are_gone and outputs and (self.streaming or record.streamed):
             # Replacing the partition would lose the rows of input files that have been cleared away.
-            reason = (
-                "it changed after its rows were published, and its partition cannot be rebuilt because other "
-                "input files are gone; give it a new name to add its rows"
-            )
-            return addition, [Failure.of(file, reason) for file in changed]
+            failures = [Failure.of(file, _CHANGED_TOO_LATE) for file in changed]
+            return addition, failures + [Failure.of(files[0], _CANNOT_FORCE)] * self.force
 
         reasons = {
+            "forced": self.force,
             INPUT_CHANGED: changed or some_are_gone,
             "model or settings changed": record.recipe != self.recipe,
             "output damaged": record.outputs != outputs,
             LATE_FILES: late and not self.streaming,
-            DICTIONARY_CHANGED: not all(self.is_current(*used) for used in record.dictionaries.items()),
+            "dictionary changed": not all(self.is_current(*used) for used in record.dictionaries.items()),
         }
         for reason, holds in reasons.items():
             if holds:
