@@ -66,6 +66,19 @@ def test_a_customised_dictionary_is_stored_and_serves_later_nights(site):
     assert read(site.output)["corpus=a/date=2"] == ["xe_đạp"]
 
 
+def test_a_night_loads_only_the_stored_lists_of_its_own_corpora(site):
+    write(site.input / "corpus=a/date=1/1.parquet", [TEXT])
+    write(site.input / "corpus=b/date=1/1.parquet", ["Sinh viên đến Hà Nội."])
+    site.run(customize=True)
+    write_words(site.output / "_vws" / site.report["corpora"]["a"]["word_list"], "đã sửa")
+
+    write(site.input / "corpus=b/date=2/1.parquet")
+    assert list(site.run(customize=True).processed) == ["corpus=b/date=2"]
+    write(site.input / "corpus=a/date=2/1.parquet")
+    with pytest.raises(VwsError, match="was edited"):
+        site.run(customize=True)
+
+
 def test_labelled_text_steers_the_choice(site):
     write_words(site.dictionaries / "usual.txt", "học sinh", "xe đạp")
     write_words(site.dictionaries / "ours.txt", "đến trường", "bằng xe")

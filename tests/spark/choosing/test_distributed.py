@@ -6,6 +6,8 @@ import pytest
 from chispa import assert_df_equality
 
 from scripts.sample import SAMPLE
+from scripts.spark_jobs import Submitted
+from tests.spark.tables import TEXT, write
 from vws_core import Dictionary
 from vws_core.selection.local import choose
 from vws_core.selection.request import Request
@@ -74,3 +76,13 @@ def test_the_ranking_job_writes_its_reports_and_nothing_else(spark, tmp_path, ca
     report = json.loads((target / "_vws/ranking.json").read_bytes())
     assert report["corpora"]["health"]["dictionary"] == "medicine"
     assert ranking.submit([*flags, str(source / "report")]) == 2
+
+
+def test_customised_lists_past_the_drivers_limit_are_refused_with_the_way_out(tmp_path):
+    write(tmp_path / "in/1.parquet", [TEXT] * 8, corpus=list("abcdefgh"))
+    flags = ["--input", tmp_path / "in", "--output", tmp_path / "out", "--customize", "--algorithm", "mm"]
+    job = Submitted(
+        "jobs/segment.py", *flags, spark=["--master", "local[2]", "--conf", "spark.driver.maxResultSize=1m"]
+    )
+    assert job.process.wait() == 2
+    assert "customise fewer corpora" in job.log

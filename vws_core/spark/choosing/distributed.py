@@ -5,14 +5,19 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import pyarrow as pa
+from py4j.protocol import Py4JJavaError
+from pyspark.errors import PySparkException
 from pyspark.sql import DataFrame
 
+from vws_core.errors import VwsError
 from vws_core.selection.choice import Choice, decide
 from vws_core.selection.request import Request
 from vws_core.selection.summary import summarise
 from vws_core.spark.choosing.statistics import reduce_by_corpus, survey_texts, unpack, write_sets
+from vws_core.spark.files import cause_of
 
 _VERDICTS = "corpus string, report string, word_list binary"
+_RESULT_LIMIT = "spark.driver.maxResultSize"
 
 
 def choose_dictionaries(
@@ -35,6 +40,13 @@ def choose_dictionaries(
         verdicts = reduce_by_corpus(parcels, shared).mapInArrow(decide_partition, _VERDICTS).collect()
         if save_sets:
             write_sets(parcels, [verdict.corpus for verdict in verdicts], save_sets)
+    except (PySparkException, Py4JJavaError) as error:
+        if request.customize and _RESULT_LIMIT in (cause := cause_of(error)):
+            raise VwsError(
+                f"the customised word lists are too large for the driver ({cause}); customise fewer corpora in a "
+                "run, with --partitions, or raise that property and the driver's memory"
+            ) from None
+        raise
     finally:
         parcels.unpersist()
         shared.destroy()

@@ -80,8 +80,9 @@ class Job:
         while tasks:
             log.info("Segmenting %s", _count(tasks))
             for group in self._groups(tasks.values(), reader):
+                segmenters = self._ship(set(map(reader.corpus_of, group.partitions)))
                 staging = self.output.new_staging()
-                for partition, staged in stage(group, reader, self._ship(), self._settings, staging).items():
+                for partition, staged in stage(group, reader, segmenters, self._settings, staging).items():
                     self._record(tasks.pop(partition), staged)
                     published.append((partition, staged.folder))
             # In a stream, a damaged file must not hold back the files that arrived with it.
@@ -159,13 +160,14 @@ class Job:
     def _groups(self, tasks: Iterable[Task], reader: Reader) -> list[Group]:
         return reader.groups({task.partition: task.files for task in tasks})
 
-    def _ship(self) -> Segmenters:
+    def _ship(self, corpora: set[str | None]) -> Segmenters:
+        """Broadcast what these corpora need. None stands for rows that may be of any corpus."""
         broadcast = self._spark.sparkContext.broadcast
         if self._segmenters is None:
             model, user_words = broadcast(self._resources.model), broadcast(self._resources.user_words)
             self._segmenters = Segmenters(self._settings.algorithm, model, user_words, {})
-        by_corpus = {}
-        for corpus in self._choices.settled():
+        by_corpus, settled = {}, self._choices.settled()
+        for corpus in settled if None in corpora else settled & corpora:
             if (dictionary := self._choices.dictionary(corpus)) is not None:
                 if dictionary.fingerprint not in self._broadcasts:
                     self._broadcasts[dictionary.fingerprint] = broadcast(dictionary)
