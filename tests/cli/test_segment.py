@@ -1,6 +1,8 @@
 import gzip
+import io
 import json
 import lzma
+import math
 import subprocess
 import sys
 
@@ -73,6 +75,25 @@ def test_every_format_converts_to_every_other(vws, folder, source):
     assert pq.read_table(folder / "b.parquet").to_pylist() == expected
 
 
+def parquet(*columns, names=("text",)):
+    data = io.BytesIO()
+    pq.write_table(pa.table(list(columns), names=list(names)), data)
+    return data.getvalue()
+
+
+@pytest.mark.parametrize("store", [gzip.compress, bytes], ids=["compressed whole", "only so named"])
+def test_parquet_may_end_in_gz(vws, folder, store):
+    (folder / "a.parquet.gz").write_bytes(store(parquet(RAW)))
+    assert vws("segment", "a.parquet.gz", "--output-format", "text").stdout == SEGMENTED
+
+
+def test_parquet_with_text_as_bytes_and_nan_becomes_text_and_valid_json(vws, folder):
+    (folder / "a.parquet").write_bytes(parquet([RAW[0].encode()], [[1.5, math.nan]], names=["text", "scores"]))
+    assert vws("segment", "a.parquet", "--output-format", "text").stdout == f"{LABELLED[0]}\n"
+    record = json.loads(vws("segment", "a.parquet", "--output-format", "jsonl").stdout)
+    assert record == {"text": RAW[0], "scores": [1.5, None], "segmented": LABELLED[0]}
+
+
 @pytest.mark.parametrize(
     ("name", "data", "options", "cause"),
     [
@@ -84,6 +105,8 @@ def test_every_format_converts_to_every_other(vws, folder, source):
         ("a.jsonl", b'{"body": "a"}', [], "no text in the field 'text'"),
         ("a.jsonl", b'{"text": "a", "segmented": 1}', [], "already has 'segmented'"),
         ("a.parquet", b"PAR1", [], "a.parquet is not sound Parquet"),
+        ("a.parquet", parquet([b"h\xf2a"]), [], "bytes that are not UTF-8"),
+        ("a.parquet", parquet(["a"], ["b"], names=["text", "text"]), [], "more than one column 'text'"),
         ("a.txt", b"ok", ["--model", "a.txt"], "not a vws model"),
         ("a.txt", b"ok", ["-o", "a.txt"], "would overwrite a.txt"),
         ("a.txt", b"ok", ["-o", "nowhere/b.txt"], "no folder nowhere"),

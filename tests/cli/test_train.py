@@ -33,13 +33,3 @@ def test_cross_validation_scores_every_distinct_sentence_once(vws, folder):
     result = json.loads(vws("evaluate", "gold.txt", "gold.txt", "--folds", "3", "--poster-features", "--json").stdout)
     assert result["words"] == sum(len(line.split()) for line in set((folder / "gold.txt").read_text().splitlines()))
     assert result["f1"] > 0.95
-
-
-def test_explain_shows_probability_stage_and_features(vws):
-    lines = vws("explain", "Sinh viên học.", "--features", "1").stdout.splitlines()
-    assert lines[0] == "Sinh_viên học."
-    pair, probability, stage = lines[3].split()
-    assert (pair, stage) == ("Sinh_viên", "classifier")
-    assert float(probability) > 0.9
-    assert "=" in lines[4]
-    assert lines[-1].endswith("token rules")

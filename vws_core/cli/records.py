@@ -2,15 +2,16 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import IO, Any, TypeAlias
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ..errors import VwsError
-from ..files import naming
+from ..files import naming, open_binary
 from .reading import Source
 
 _PARQUET_BATCH_ROWS = 16384
@@ -53,13 +54,21 @@ def _json_batches(source: Source, column: str) -> Iterator[Batch]:
             yield batch
 
 
+def _opened(path: Path) -> AbstractContextManager[Path | IO[bytes]]:
+    """People also call a file `.parquet.gz` when only its pages are compressed."""
+    with path.open("rb") as file:
+        return nullcontext(path) if file.read(4) == b"PAR1" else open_binary(path)
+
+
 def _parquet_batches(source: Source, column: str) -> Iterator[Batch]:
     if source.path is None:
         raise VwsError("Parquet cannot be read from a pipe. Name the file")
     try:
-        with naming(source.name), pq.ParquetFile(source.path) as file:
+        with naming(source.name), _opened(source.path) as stored, pq.ParquetFile(stored) as file:
             if column not in (names := file.schema_arrow.names):
                 raise VwsError(f"{source.name} has no column '{column}', only {', '.join(names)}. See --text-column")
+            if names.count(column) > 1:
+                raise VwsError(f"{source.name} has more than one column '{column}'")
             if not file.metadata.num_rows:
                 yield pa.RecordBatch.from_pylist([], file.schema_arrow)
             for batch in file.iter_batches(_PARQUET_BATCH_ROWS):
@@ -92,20 +101,45 @@ def segment_batches(
             raise VwsError(f"{source.name}, column '{text_column}': {error}") from error
 
 
+def _strings(segmented: pa.Array) -> list[str | None]:
+    """Some Parquet writers store text as plain bytes."""
+    try:
+        return segmented.cast(pa.large_string()).to_pylist()
+    except pa.ArrowInvalid:
+        raise VwsError("the text column holds bytes that are not UTF-8, which only Parquet output can keep") from None
+
+
+def _spelled(value: object) -> str:
+    """A value that JSON has no type for."""
+    with suppress(UnicodeDecodeError):
+        if isinstance(value, bytes):
+            return value.decode()
+    return str(value)
+
+
+_to_json = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=_spelled).encode
+
+
+def _json_line(record: dict[str, Any]) -> str:
+    try:
+        return _to_json(record)
+    except ValueError:  # JSON has no NaN or infinity, so they become null.
+        return _to_json(json.loads(json.dumps(record, default=_spelled), parse_constant=lambda _: None))
+
+
 def _write_text(batches: Segmented, column: str, out: IO[bytes]) -> None:
     """A record stays one line."""
     for _, segmented in batches:
-        out.write("".join(" ".join((text or "").splitlines()) + "\n" for text in segmented.to_pylist()).encode())
+        out.write("".join(" ".join((text or "").splitlines()) + "\n" for text in _strings(segmented)).encode())
         out.flush()
 
 
 def _write_json(batches: Segmented, column: str, out: IO[bytes]) -> None:
-    encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
-    name = encode(column)
+    name = _to_json(column)
     for batch, segmented in batches:
-        lines = batch.lines if isinstance(batch, JsonBatch) else map(encode, batch.to_pylist())
-        pairs = zip(lines, segmented.to_pylist(), strict=True)
-        out.write("".join(f"{line[:-1]}, {name}: {encode(text)}}}\n" for line, text in pairs).encode())
+        lines = batch.lines if isinstance(batch, JsonBatch) else map(_json_line, batch.to_pylist())
+        pairs = zip(lines, _strings(segmented), strict=True)
+        out.write("".join(f"{line[:-1]}, {name}: {_to_json(text)}}}\n" for line, text in pairs).encode())
         out.flush()
 
 
