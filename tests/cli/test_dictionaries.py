@@ -73,6 +73,8 @@ def test_rank_judges_by_labels_when_given_some(run, folder):
 def test_customize_writes_a_list_that_loads(run, folder):
     assert run("customize text.txt --dictionary lists/few.txt -o mine.txt").exit_code == 0
     assert Dictionary.load(folder / "mine.txt").fingerprint == Dictionary(WORDS).fingerprint
+    printed = run("customize text.txt --dictionary lists/few.txt -o -").stdout_bytes
+    assert printed == (folder / "mine.txt").read_bytes()
 
 
 @pytest.mark.parametrize(
@@ -83,6 +85,7 @@ def test_customize_writes_a_list_that_loads(run, folder):
         ("rank text.txt --dictionaries empty.txt", "empty.txt holds no words"),
         ("rank latin.txt --dictionaries lists", "latin.txt is not utf-8"),
         ("rank text.txt --dictionaries lists --report text.txt", "would overwrite text.txt"),
+        ("rank text.txt --dictionaries lists --gold text.txt", "joins no syllables"),
         ("customize text.txt -o text.txt", "would overwrite text.txt"),
         ("customize text.txt --dictionary lists/few.txt -o lists/few.txt", "would overwrite"),
         ("customize short.txt -o mine.txt", "no words of two or more syllables"),

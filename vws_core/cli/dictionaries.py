@@ -70,7 +70,9 @@ def rank(dictionaries: Path, algorithm: str, select: str, gold: Sequence[Path], 
 
 @click.command()
 @click.option("--dictionary", type=INPUT_FILE, help="The word list to start from.  [default: an empty one]")
-@click.option("-o", "--output", required=True, type=OUTPUT_FILE, help="The word list to write.")
+@click.option(
+    "-o", "--output", required=True, type=OUTPUT_FILE, help="The word list to write, or - for standard output."
+)
 @_corpus_options
 def customize(dictionary: Path | None, output: Path, **reading: Any) -> None:
     """Make a word list that fits a corpus.
@@ -84,8 +86,11 @@ def customize(dictionary: Path | None, output: Path, **reading: Any) -> None:
     choice = _choose([dictionary] if dictionary else [], (), {"customize": True}, output, **reading)
     if not choice.dictionary or choice.word_list is None:
         raise VwsError("the corpus has no words of two or more syllables, so there is no list to write")
-    with replacing(output) as file:
-        file.write(choice.word_list)
+    if str(output) == "-":
+        click.echo(choice.word_list, nl=False)
+    else:
+        with replacing(output) as file:
+            file.write(choice.word_list)
     changes = choice.report["customized"]
     counts = ", ".join(f"{changes[name]:,} {name}" for name in ("kept", "added", "dropped"))
     click.echo(f"Wrote {output}. Words: {counts}.", err=True)
@@ -106,6 +111,7 @@ def _choose(
     from ..dictionary import Dictionary
     from ..gold import read_gold
     from ..model import Model
+    from ..selection.choice import require_labels
     from ..selection.local import choose
     from ..selection.request import Request
     from ..selection.survey import Batch
@@ -130,6 +136,7 @@ def _choose(
         choice = choose(batches(advance), request).get(name)
     if choice is None:
         raise VwsError(f"{name} holds no text")
+    require_labels(name, choice.report)
     if report:
         from ..selection.html import render_report
 

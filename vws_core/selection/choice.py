@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..dictionary import Dictionary
+from ..errors import VwsError
 from ..segmenter import Segmenter
 from .check import check, lines_to_check
 from .counts import LABELLED_WORD, SYLLABLE, WORD
@@ -75,6 +76,12 @@ def decide(summary: Summary, request: Request) -> tuple[dict[str, Any], bytes | 
     segmenter = Segmenter(request.algorithm, _used_words(customised.kept | customised.added), model=request.model)
     report |= {"customized": customised.report(), "sample": _sample(summary, segmenter, request)}
     return report, customised.word_list()
+
+
+def require_labels(corpus: str, report: Mapping[str, Any]) -> None:
+    """Raw text, taken for labelled text, would make every dictionary look harmful."""
+    if report["statistics"]["words_from"] == "labels" and not report["statistics"]["words"]:
+        raise VwsError(f"the labelled text for {corpus} joins no syllables; --gold takes text such as học_sinh")
 
 
 def _used_words(uses: Mapping[str, int]) -> Dictionary:

@@ -8,7 +8,7 @@ from chispa import assert_df_equality
 from scripts.sample import SAMPLE
 from scripts.spark_jobs import Submitted
 from tests.spark.tables import TEXT, write
-from vws_core import Dictionary
+from vws_core import Dictionary, VwsError
 from vws_core.selection.local import choose
 from vws_core.selection.request import Request
 from vws_core.selection.survey import Batch
@@ -45,6 +45,12 @@ def test_invalid_text_is_counted_around_and_no_text_gives_no_choice(spark):
     texts = spark.sql("SELECT 'a' corpus, concat('xin ', cast(X'FF' AS string), ' chào') text")
     assert choose_dictionaries(texts, Request(CANDIDATES))["a"].report["statistics"]["syllables"] == 2
     assert choose_dictionaries(texts.limit(0), Request(CANDIDATES)) == {}
+
+
+def test_raw_text_is_refused_as_labelled_text(spark):
+    texts = spark.createDataFrame([("news", TEXT)], SCHEMA)
+    with pytest.raises(VwsError, match="labelled text for news joins no syllables"):
+        choose_dictionaries(texts, Request(CANDIDATES), gold=texts)
 
 
 def test_saving_sets_replaces_only_the_corpora_just_counted(spark, tmp_path):

@@ -10,7 +10,7 @@ from pyspark.errors import PySparkException
 from pyspark.sql import DataFrame
 
 from vws_core.errors import VwsError
-from vws_core.selection.choice import Choice, decide
+from vws_core.selection.choice import Choice, decide, require_labels
 from vws_core.selection.request import Request
 from vws_core.selection.summary import summarise
 from vws_core.spark.choosing.statistics import reduce_by_corpus, survey_texts, unpack, write_sets
@@ -50,7 +50,10 @@ def choose_dictionaries(
     finally:
         parcels.unpersist()
         shared.destroy()
-    return {
+    choices = {
         corpus: Choice.of(json.loads(report), None if words is None else bytes(words), request.candidates)
         for corpus, report, words in sorted(verdicts)
     }
+    for corpus, choice in choices.items():
+        require_labels(corpus, choice.report)
+    return choices
