@@ -1,4 +1,7 @@
-"""vws on Spark: `segment`, `words`, `register` and the pyspark.ml stage `WordSegmenter`."""
+"""vws on Spark: `segment`, `words`, `register` and the pyspark.ml stage `WordSegmenter`.
+
+The sub-packages make up the jobs; docs/architecture.md maps them.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

@@ -1,4 +1,7 @@
-"""A pyspark.ml stage. Saved, it carries its model and dictionary, so it loads on any machine."""
+"""A pyspark.ml stage. Saved, it carries its model and dictionary, so it loads on any machine.
+
+Saved pipelines record this module's path and the class's name, so neither may change.
+"""
 
 import os
 from typing import Any, Self
