@@ -10,7 +10,7 @@ from .kernel.calls import Plan
 from .kernel.features import PAIR_ROW, SYLLABLE_ROW, SYLLABLE_TRAITS, TABLES, TEMPLATE_TRAITS
 from .kernel.memory import table_memory
 from .kernel.state import ACCENTED
-from .kernel.tables import build_table, extend_all
+from .kernel.tables import BUCKET, build_table, extend_all
 from .phrases import Phrases
 
 Axes = tuple[str, ...]
@@ -64,16 +64,15 @@ class Classifier:
         syllable_weights = table_memory(len(syllables) * 2 * SYLLABLE_ROW, np.int16).reshape(-1, 2, SYLLABLE_ROW)
         syllable_weights[syllable_slots, :, : len(SYLLABLE_TRAITS)] = self.syllable_weights
 
-        phrases, phrase_slots = self.phrases.table(self.phrase_payloads)
+        phrases, phrase_slots = self.phrases.table(self.phrase_payloads, has_values=True)
         pair_slots = phrase_slots[: len(self.pair_weights)]
-        pair_weights = table_memory(len(phrases) * PAIR_ROW, np.int16).reshape(-1, PAIR_ROW)
-        # A row is eight bytes, and moves faster as one number.
-        pair_weights.view(np.int64)[pair_slots, 0] = np.ascontiguousarray(self.pair_weights).view(np.int64)[:, 0]
+        pair_weights = phrases[BUCKET:]  # A pair's four weights are its value in the table.
+        pair_weights[pair_slots] = np.ascontiguousarray(self.pair_weights).view(np.int64)[:, 0]
         return CompiledClassifier(
             syllables,
             phrases,
             syllable_weights,
-            pair_weights,
+            pair_weights.view(np.int16).reshape(-1, PAIR_ROW),
             self._add_up_templates(),
             syllable_slots,
             pair_slots,

@@ -39,12 +39,12 @@ class Phrases:
         """One integer a phrase, equal for equal phrases."""
         return self._hash_with_prefixes()[0]
 
-    def table(self, payloads: np.ndarray | int) -> tuple[np.ndarray, np.ndarray]:
+    def table(self, payloads: np.ndarray | int, has_values: bool = False) -> tuple[np.ndarray, np.ndarray]:
         """A table of the phrases and of their prefixes from two syllables up, and each phrase's slot."""
         hashes, prefixes = self._hash_with_prefixes()
         all_payloads = np.full(len(hashes) + len(prefixes), PREFIX)
         all_payloads[: len(hashes)] = payloads
-        table, slots = build_table(np.concatenate([hashes, prefixes]), all_payloads)
+        table, slots = build_table(np.concatenate([hashes, prefixes]), all_payloads, has_values)
         return table, slots[: len(hashes)]
 
     def _hash_with_prefixes(self) -> tuple[np.ndarray, np.ndarray]:

@@ -10,7 +10,7 @@ from tests.texts import FRAGMENTS
 from vws_core import Dictionary, Segmenter
 from vws_core.kernel import calls, emit
 from vws_core.kernel.pipeline import segment_rows
-from vws_core.kernel.state import WINDOW, WORKSPACE
+from vws_core.kernel.state import GROUP_TOKENS, WINDOW, WORKSPACE
 
 ROOM = 1 << 23
 
@@ -44,9 +44,11 @@ def hostile_bytes():
         b"hoc sinh ",
         "\u2028a".encode(),
         b"a b c",
+        b"\n",
     ):
         for count in (1, 63, 64, 65, 80, 2048, WINDOW - 1, WINDOW, WINDOW + 2100):
             yield unit * count
+        yield b"a " * (GROUP_TOKENS - 8) + b"\n" + unit * (WINDOW + 2100)
 
 
 def main():

@@ -1,3 +1,4 @@
+import random
 from itertools import pairwise
 
 import pytest
@@ -78,3 +79,15 @@ def test_user_words_are_matched_leftmost_and_longest(seed):
     custom = Segmenter("mm", Dictionary(), user_words=words)
     for keys, _, joined in lines_of(custom, generated(seed, 40, syllables, 200, " ")):
         assert joined == oracle.maximum_matching(keys, expected)
+
+
+@pytest.mark.parametrize("algorithm", ["hybrid", "mm", "rmm"])
+def test_a_line_is_decided_alike_alone_and_among_others(algorithm):
+    draw = random.Random(0)
+    texts = [respell(text) for respell in SPELLINGS.values() for text in [*RAW, "học", "sinh", "The Big Old Red"]]
+    texts += ["", " ", "the man can go to school", " ".join(RAW * 6), *generated(3, 60)]
+    texts = draw.choices(texts, k=1000)
+    segmenter = Segmenter(algorithm, Dictionary(["học sinh", "sinh học", "học học"]), user_words=["học", "đêm ."])
+    columns = ["key", "stage_and_kind", "joined", "is_bare", "starts_line", "score"]
+    alone = [record for text in texts for record in segmenter.analyze([text]).records[columns].tolist()]
+    assert segmenter.analyze(texts).records[columns].tolist() == alone

@@ -79,6 +79,11 @@ def base_of(character: int) -> int:
 
 
 @inlined
+def has_marks(character: int) -> bool:
+    return character >> _TONE_SHIFT != 0
+
+
+@inlined
 def tone_of(character: int) -> int:
     return character >> _TONE_SHIFT & 7
 

@@ -2,8 +2,18 @@
 
 from . import characters as ch
 from .compiling import inlined, stage
-from .intrinsics import Buffer, bit_count, choose, copy_bytes, first_bits, match_64_bytes, unchecked
-from .state import CHUNK_BYTES, FIRST
+from .intrinsics import (
+    Buffer,
+    bit_count,
+    choose,
+    copy_bytes,
+    first_bits,
+    match_64_bytes,
+    trailing_zeros,
+    unchecked,
+    without_lowest_bit,
+)
+from .state import CHUNK_BYTES
 
 # What a call writes. LINES is the words, one a line; WORDS is their bytes with an offset after each.
 INLINE, TOKENS, LINES, WORDS, SPANS, ANALYSIS = range(6)
@@ -22,9 +32,11 @@ def _copy_short(out: Buffer, size: int, text: Buffer, start: int, end: int, read
 
 
 @stage
-def _emit_uneven_gaps(work: Buffer, stop: int, text: Buffer, start: int, end: int, out: Buffer, size: int) -> int:
+def _emit_uneven_gaps(
+    work: Buffer, first: int, stop: int, text: Buffer, start: int, end: int, out: Buffer, size: int
+) -> int:
     """The whitespace of a joined gap becomes one underscore. Its zero-width characters stay."""
-    for gap in range(FIRST, stop - 1):
+    for gap in range(first, stop - 1):
         position, underscored = work.end[gap], False
         while work.joined[gap] and position < work.start[gap + 1]:
             character, following = ch.decode(text, position, end)
@@ -40,21 +52,24 @@ def _emit_uneven_gaps(work: Buffer, stop: int, text: Buffer, start: int, end: in
 
 
 @stage
-def emit_inline(work: Buffer, stop: int, text: Buffer, start: int, end: int, out: Buffer, size: int) -> int:
+def emit_inline(work: Buffer, first: int, stop: int, text: Buffer, start: int, end: int, out: Buffer, size: int) -> int:
     starts, ends, joined = unchecked(work.start), unchecked(work.end), unchecked(work.joined)
     copy_bytes(out, size, text, start, end - start)
     uneven = 0
-    for gap in range(FIRST, stop - 1):
-        out[size + ends[gap] - start] = choose(joined[gap] != 0, _UNDERSCORE, text[ends[gap]])
-        uneven |= joined[gap] * (starts[gap + 1] - ends[gap] - 1)
-    return _emit_uneven_gaps(work, stop, text, start, end, out, size) if uneven else size + end - start
+    for block in range(first, stop - 1, 64):
+        joins = first_bits(match_64_bytes(joined, block, 1, 0), stop - 1 - block)
+        while joins:
+            gap, joins = block + trailing_zeros(joins), without_lowest_bit(joins)
+            out[size + ends[gap] - start] = _UNDERSCORE
+            uneven |= starts[gap + 1] - ends[gap] - 1
+    return _emit_uneven_gaps(work, first, stop, text, start, end, out, size) if uneven else size + end - start
 
 
 @stage
-def emit_tokens(work: Buffer, stop: int, text: Buffer, readable: int, out: Buffer, size: int) -> int:
+def emit_tokens(work: Buffer, first: int, stop: int, text: Buffer, readable: int, out: Buffer, size: int) -> int:
     """Leaves a space after the last token too."""
     starts, ends, joined = unchecked(work.start), unchecked(work.end), unchecked(work.joined)
-    for index in range(FIRST, stop):
+    for index in range(first, stop):
         size = _copy_short(out, size, text, starts[index], ends[index], readable)
         out[size] = choose(joined[index] != 0, _UNDERSCORE, _SPACE)
         size += (joined[index] == 0) | (starts[index + 1] != ends[index])
@@ -64,6 +79,7 @@ def emit_tokens(work: Buffer, stop: int, text: Buffer, readable: int, out: Buffe
 @stage
 def emit_words(
     work: Buffer,
+    first: int,
     stop: int,
     text: Buffer,
     readable: int,
@@ -74,7 +90,7 @@ def emit_words(
     form: int,
 ) -> tuple[int, int]:
     starts, ends, joined = unchecked(work.start), unchecked(work.end), unchecked(work.joined)
-    for index in range(FIRST, stop):
+    for index in range(first, stop):
         ends_word = joined[index] == 0
         size = _copy_short(out, size, text, starts[index], choose(ends_word, ends[index], starts[index + 1]), readable)
         if form == LINES:
@@ -99,12 +115,19 @@ def _count_characters(text: Buffer, start: int, end: int, readable: int) -> int:
 
 @stage
 def emit_spans(
-    work: Buffer, stop: int, text: Buffer, span: tuple[int, int, int], offset: int, marks: Buffer, count: int
+    work: Buffer,
+    first: int,
+    stop: int,
+    text: Buffer,
+    span: tuple[int, int, int],
+    offset: int,
+    marks: Buffer,
+    count: int,
 ) -> tuple[int, int]:
     """`span` is the line's start, its end and the readable size. `offset` counts the row's characters so far."""
     starts, ends, joined = unchecked(work.start), unchecked(work.end), unchecked(work.joined)
     position, end, readable = span
-    for index in range(FIRST, stop):
+    for index in range(first, stop):
         offset += _count_characters(text, position, starts[index], readable)
         # A later syllable writes where the word's end is about to go.
         marks[count + joined[index - 1]] = offset
@@ -115,10 +138,10 @@ def emit_spans(
 
 
 @stage
-def emit_analysis(work: Buffer, stop: int, has_bare: bool, marks: Buffer, count: int) -> int:
+def emit_analysis(work: Buffer, first: int, stop: int, marks: Buffer, count: int) -> int:
     """Writes the records of `calls.TOKEN`."""
-    for index in range(FIRST, stop):
-        flags = work.joined[index] | (has_bare and work.is_bare[index] != 0) << 8 | (index == FIRST) << 16
+    for index in range(first, stop):
+        flags = work.joined[index] | work.is_bare[index] << 8 | (index == first) << 16
         marks[count], marks[count + 1], marks[count + 2] = work.key[index], work.start[index], work.end[index]
         marks[count + 3] = work.score[index] << 32 | flags << 8 | work.stage[index] << 4 | work.kind[index]
         count += ANALYSIS_FIELDS

@@ -5,14 +5,9 @@ that name a syllable or a pair pick a row of weights. All other templates are ad
 dense tables, so a gap costs the same however many templates a model has.
 """
 
-from typing import Any, NamedTuple
-
-from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic
+from typing import NamedTuple
 
 from .match import AFTER, BEFORE, BOND_SHIFT, INSIDE
-from .state import LANES, WORKSPACE
 
 
 class Trait(NamedTuple):
@@ -58,54 +53,3 @@ TABLES = (
     ("t-1", "t0", "t1", "name0", "pair0"),
     ("t1", "t2", "name-1", "name1", "pair-1"),
 )
-
-_VECTOR = ir.VectorType(ir.IntType(32), LANES)
-
-
-def _all(value: int) -> Any:
-    return _VECTOR([value] * LANES)
-
-
-def _field(builder: Any, work: Any, column: str, index: Any) -> Any:
-    element, offset = WORKSPACE[column].base, WORKSPACE.fields[column][1]  # type: ignore[index]
-    start = builder.gep(builder.bitcast(work, ir.IntType(8).as_pointer()), [index.type(offset)])
-    lane = ir.IntType(8 * element.itemsize)
-    return builder.bitcast(
-        builder.gep(builder.bitcast(start, lane.as_pointer()), [index]),
-        ir.VectorType(lane, LANES).as_pointer(),
-    )
-
-
-def _read(builder: Any, work: Any, trait: Trait, gap: Any) -> Any:
-    values = builder.load(_field(builder, work, trait.column, builder.add(gap, gap.type(trait.token))), align=1)
-    return builder.and_(builder.lshr(builder.zext(values, _VECTOR), _all(trait.first_bit)), _all((1 << trait.bits) - 1))
-
-
-def _writer(compute: Any) -> Any:
-    """A kernel function (work, gap) that puts what `compute` gives for LANES gaps into `work.lanes`."""
-
-    def typed(typing_context: Any, work: Any, gap: Any) -> Any:
-        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-            values = {name: _read(builder, arguments[0], trait, arguments[1]) for name, trait in TRAITS.items()}
-            for row, vector in enumerate(compute(builder, values)):
-                builder.store(vector, _field(builder, arguments[0], "lanes", arguments[1].type(row * LANES)), align=1)
-
-        return types.void(work, types.int64), generate
-
-    return intrinsic(typed)
-
-
-def _table_indexes(builder: Any, values: dict[str, Any]) -> list[Any]:
-    indexes, table_start = [], 0
-    for axes in TABLES:
-        index = _all(0)
-        for axis in axes:
-            index = builder.or_(builder.shl(index, _all(TRAITS[axis].bits)), values[axis])
-        indexes.append(builder.add(index, _all(table_start)))
-        table_start += 1 << sum(TRAITS[axis].bits for axis in axes)
-    return indexes
-
-
-# The loops above run while compiling, and leave straight vector code.
-write_traits = _writer(lambda builder, values: values.values())
-write_table_indexes = _writer(_table_indexes)

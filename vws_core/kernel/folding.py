@@ -23,10 +23,12 @@ TYPE_MASK = 7
 VIETNAMESE = 8
 
 _MAX_PACKED = 8
+_CASED = 1 << ch.LOWERCASE | 1 << ch.UPPERCASE
 _MODIFIERS_SHIFT, _TONE_SHIFT = 40, 56
 _LETTERS = (1 << _MODIFIERS_SHIFT) - 1
 _HASHED = -(1 << 63)
 FIRST_LETTER = 31 | _HASHED
+BLANK_KEY = 1 << 5  # No token has a second letter and no first.
 
 _ONSETS = "- b c ch d g gh gi h k kh l m n ng ngh nh p ph qu r s t th tr v x"
 _RIMES = (
@@ -88,9 +90,8 @@ def _prefer_i(letters: int) -> int:
 @stage
 def fold_from(text: Buffer, position: int, end: int, least_class: int) -> tuple[int, int, int]:
     """Folds characters of at least some class. Gives the key, the kind and where they end."""
-    letters = modifiers = tone = hashed = 0
-    count = capitals = lowercase = digits = uncased = 0
-    packable, starts_with_capital = True, False
+    letters = modifiers = tone = hashed = count = 0
+    classes = repeated_classes = first_case = unpackable = 0  # A class is a bit of these.
     cursor = position
     while True:
         character, cursor = ch.decode(text, cursor, end)
@@ -101,32 +102,29 @@ def fold_from(text: Buffer, position: int, end: int, least_class: int) -> tuple[
             break
         position = cursor
         if character_class != ch.MARK:
-            base = ch.base_of(character)
-            is_latin = 97 <= base <= 122
-            packable &= is_latin & (count < _MAX_PACKED)
+            base, bit = ch.base_of(character), 1 << character_class
+            unpackable |= not 97 <= base <= 122
             letters |= (base & 31) << 5 * (count & 7)
             hashed = mix(hashed) ^ base
-            starts_with_capital |= (capitals + lowercase == 0) & (character_class == ch.UPPERCASE)
-            capitals += character_class == ch.UPPERCASE
-            lowercase += character_class == ch.LOWERCASE
-            digits += character_class == ch.DIGIT
-            uncased += character_class == ch.UNCASED
+            first_case = choose(first_case != 0, first_case, bit & _CASED)
+            classes, repeated_classes = classes | bit, repeated_classes | classes & bit
             count += 1
-        foreign = ch.foreign_marks_of(character)
-        packable &= (foreign == 0) & (tone * ch.tone_of(character) == 0) & (count > 0)
-        modifiers |= ch.modifier_of(character) << 2 * (count - 1 & 7)
-        tone = (tone + ch.tone_of(character)) & 0xFF
-        hashed = as_int(np.uint64(hashed) + np.uint64((ch.modifier_of(character) + 4 * foreign) << 24))
+        if ch.has_marks(character) | (count == 0):
+            foreign = ch.foreign_marks_of(character)
+            unpackable |= foreign | tone * ch.tone_of(character) | (count == 0)
+            modifiers |= ch.modifier_of(character) << 2 * (count - 1 & 7)
+            tone = (tone + ch.tone_of(character)) & 0xFF
+            hashed = as_int(np.uint64(hashed) + np.uint64((ch.modifier_of(character) + 4 * foreign) << 24))
 
-    if capitals + lowercase == 0:
-        kind = NUMBER if digits and not uncased else OTHER
-    elif digits:
+    if not classes & _CASED:
+        kind = NUMBER if classes & (1 << ch.DIGIT | 1 << ch.UNCASED) == 1 << ch.DIGIT else OTHER
+    elif classes & 1 << ch.DIGIT:
         kind = OTHER
-    elif capitals > 1 and not lowercase:
+    elif repeated_classes & 1 << ch.UPPERCASE and not classes & 1 << ch.LOWERCASE:
         kind = ALLUPPER
     else:
-        kind = UPPER if starts_with_capital else LOWER
-    if not packable:
+        kind = UPPER if first_case == 1 << ch.UPPERCASE else LOWER
+    if unpackable or count > _MAX_PACKED:
         return mix(mix(hashed) ^ tone) | _HASHED, kind, position
     if is_among(_syllable_shapes(), letters):
         kind |= VIETNAMESE

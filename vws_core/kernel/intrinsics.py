@@ -95,6 +95,7 @@ def _range_matcher(element: Any, lanes: int) -> Callable[[Buffer, int, int, int]
 
 
 match_64_bytes = _range_matcher(_I8, 64)
+match_64_integers = _range_matcher(_I32, 64)
 match_4_integers = _range_matcher(_I64, 4)
 
 

@@ -4,6 +4,7 @@ from .compiling import inlined, stage
 from .folding import CASELESS, LOWER, OTHER, bare
 from .intrinsics import (
     Buffer,
+    as_int,
     bit_length,
     choose,
     clear,
@@ -15,7 +16,7 @@ from .intrinsics import (
     without_lowest_bit,
 )
 from .state import BARE, BY_MATCHING, BY_USER, FIRST
-from .tables import PAYLOAD, bucket_count, extend, find, find_from, home_of, mix
+from .tables import PAYLOAD, extend, find, find_from, home_of, mix, shape_of
 
 # A phrase's payload. Only a model's phrases have a class, or are SURE enough for LM to overrule the classifier.
 CLASS_MASK, WORD, SURE, PREFIX = 15, 16, 64, 128
@@ -26,9 +27,9 @@ INSIDE, AFTER, BEFORE = 0, 3, 6
 
 
 @stage
-def mix_keys(work: Buffer, stop: int, spelling: int) -> None:
+def mix_keys(work: Buffer, first: int, stop: int, spelling: int) -> None:
     keys, mixed = unchecked(work.key), unchecked(work.mixed)
-    for index in range(FIRST, stop):
+    for index in range(first, stop):
         mixed[index] = mix(choose(spelling == BARE, bare(keys[index]), keys[index]))
 
 
@@ -39,69 +40,74 @@ def _strengthen(work: Buffer, gap: int, first_bit: int, strength: int) -> None:
 
 
 @inlined
-def _follow_prefix(work: Buffer, phrases: Buffer, first: int, stop: int) -> None:
-    """Notes each phrase of three or more syllables that starts at `first`."""
-    hashed, payload, last = unchecked(work.hashed)[first], PREFIX, first + 2
+def _follow_prefix(work: Buffer, phrases: Buffer, head: int, stop: int) -> None:
+    """Notes each phrase of three or more syllables that starts at `head`."""
+    hashed, payload, last = unchecked(work.hashed)[head], PREFIX, head + 2
     lengths = sure_length = 0
     while payload & PREFIX and last < stop:
-        hashed = extend(hashed, unchecked(work.mixed)[last])
         payload = phrases[find(phrases, hashed)]
-        lengths |= (payload & WORD != 0) << last - first
-        sure_length = choose(payload & SURE != 0, last - first + 1, sure_length)
+        lengths |= (payload & WORD != 0) << last - head
+        sure_length = choose(payload & SURE != 0, last - head + 1, sure_length)
         strength = payload & _LONG_CLASS_MASK
         if strength:
-            _strengthen(work, first - 1, BEFORE, strength)
+            _strengthen(work, head - 1, BEFORE, strength)
             _strengthen(work, last, AFTER, strength)
-            for gap in range(first, last):
+            for gap in range(head, last):
                 _strengthen(work, gap, INSIDE, strength)
         last += 1
-    work.words_from[first], work.sure_length[first] = lengths, sure_length
+        hashed = extend(hashed, unchecked(work.mixed)[last])
+    work.words_from[head], work.sure_length[head] = lengths, sure_length
 
 
 @stage
-def match_phrases(work: Buffer, phrases: Buffer, stop: int) -> int:
+def match_phrases(work: Buffer, phrases: Buffer, first: int, stop: int) -> int:
     """Looks up every pair, and follows the few that start something longer. Gives how many those candidates are.
 
     The work is split into short loops, which the CPU overlaps far better than one long one.
     """
     mixed, hashes, homes = unchecked(work.mixed), unchecked(work.hashed), unchecked(work.home)
     rows, pairs, candidates = unchecked(work.pair_row), unchecked(work.pair), unchecked(work.candidate)
-    buckets = bucket_count(phrases)
-    for index in range(FIRST, stop - 1):
+    shape = shape_of(phrases)
+    for index in range(first, stop - 1):
         hashes[index] = extend(extend(0, mixed[index]), mixed[index + 1])
-        homes[index] = home_of(hashes[index], buckets)
-    for index in range(FIRST, stop - 1):
-        prefetch(phrases, homes[index] + 1)
-    clear(work.longer, FIRST, stop - FIRST)
-    clear(work.words_from, FIRST, stop - FIRST)
-    for index in range(FIRST, stop - 1):
+        homes[index] = home_of(hashes[index], shape)
+    for index in range(first, stop - 1):
+        prefetch(phrases, homes[index])
+    clear(work.longer, first, stop - first)
+    clear(work.words_from, first, stop - first)
+    for index in range(first, stop - 1):
         slot = find_from(phrases, hashes[index], homes[index])
         rows[index], pairs[index] = slot, phrases[slot]
-    rows[stop - 1] = rows[stop] = pairs[stop - 1] = pairs[stop] = pairs[stop + 1] = 0
+    rows[stop - 1] = pairs[stop - 1] = 0
 
-    count = 0
-    for block in range(FIRST, stop - 2, 64):
+    prefixed = count = 0
+    for block in range(first, stop - 2, 64):
         prefixes = first_bits(match_64_bytes(pairs, block, PREFIX, PAYLOAD - PREFIX), stop - 2 - block)
         while prefixes:
-            first = candidates[count] = block + trailing_zeros(prefixes)
-            prefixes = without_lowest_bit(prefixes)
-            count += find(phrases, extend(hashes[first], mixed[first + 2])) != 0
+            head = candidates[prefixed] = block + trailing_zeros(prefixes)
+            hashes[head] = extend(hashes[head], mixed[head + 2])
+            homes[head] = home_of(hashes[head], shape)
+            prefetch(phrases, homes[head])
+            prefixes, prefixed = without_lowest_bit(prefixes), prefixed + 1
+    for candidate in range(prefixed):
+        head = candidates[count] = candidates[candidate]
+        count += find_from(phrases, hashes[head], homes[head]) != 0
     for candidate in range(count):
         _follow_prefix(work, phrases, candidates[candidate], stop)
     return count
 
 
 @inlined
-def word_lengths_from(work: Buffer, first: int) -> int:
+def word_lengths_from(work: Buffer, head: int) -> int:
     """Bit n says that a word of n + 1 tokens starts here."""
-    return unchecked(work.words_from)[first] | 2 * (unchecked(work.pair)[first] & WORD != 0)
+    return unchecked(work.words_from)[head] | 2 * (unchecked(work.pair)[head] & WORD != 0)
 
 
 @inlined
-def fix_word(work: Buffer, first: int, last: int, decider: int) -> None:
+def fix_word(work: Buffer, head: int, last: int, decider: int) -> None:
     """Joins the gaps inside a word and splits those on both sides."""
-    for gap in range(first - 1, last + 1):
-        work.joined[gap], work.stage[gap] = first <= gap < last, decider
+    for gap in range(head - 1, last + 1):
+        work.joined[gap], work.stage[gap] = head <= gap < last, decider
 
 
 @stage
@@ -120,9 +126,9 @@ def match_backward(work: Buffer, candidates: int, stop: int) -> None:
     words_to, joined, stages = unchecked(work.words_to), unchecked(work.joined), unchecked(work.stage)
     clear(words_to, FIRST, stop - FIRST)
     for candidate in range(candidates):
-        first = work.candidate[candidate]
-        for extent in range(bit_length(work.words_from[first])):
-            words_to[first + extent] |= work.words_from[first] & 1 << extent
+        head = work.candidate[candidate]
+        for extent in range(bit_length(work.words_from[head])):
+            words_to[head + extent] |= work.words_from[head] & 1 << extent
     remaining = 0
     for index in range(stop - 1, FIRST - 1, -1):
         joined[index], stages[index] = remaining > 0, BY_MATCHING
@@ -135,28 +141,28 @@ def fix_long_words(work: Buffer, candidates: int) -> None:
     """The poster's LM: from the left, long words that hold a LOWER syllable and no OTHER overrule the classifier."""
     free = FIRST
     for candidate in range(candidates):
-        first = work.candidate[candidate]
-        stop = first + work.sure_length[first]
-        if stop > first >= free:
+        head = work.candidate[candidate]
+        stop = head + work.sure_length[head]
+        if stop > head >= free:
             has_lower = has_other = False
-            for index in range(first, stop):
+            for index in range(head, stop):
                 has_lower |= work.type[index] == LOWER or work.type[index] == CASELESS
                 has_other |= work.type[index] == OTHER
             if has_lower and not has_other:
-                fix_word(work, first, stop - 1, BY_MATCHING)
+                fix_word(work, head, stop - 1, BY_MATCHING)
                 free = stop
 
 
 @stage
 def fix_user_words(work: Buffer, user_words: Buffer, stop: int) -> None:
     """From the left, the longest user word overrules everything. It may be one token, or hold punctuation."""
-    match_phrases(work, user_words, stop)
+    match_phrases(work, user_words, as_int(FIRST), stop)
     mixed, words_from = unchecked(work.mixed), unchecked(work.words_from)
     for index in range(FIRST, stop):
         words_from[index] |= user_words[find(user_words, extend(0, mixed[index]))] & WORD != 0
     free = FIRST
-    for first in range(FIRST, stop):
-        lengths = word_lengths_from(work, first)
-        if lengths and first >= free:
-            free = first + bit_length(lengths)
-            fix_word(work, first, free - 1, BY_USER)
+    for head in range(FIRST, stop):
+        lengths = word_lengths_from(work, head)
+        if lengths and head >= free:
+            free = head + bit_length(lengths)
+            fix_word(work, head, free - 1, BY_USER)

@@ -3,15 +3,14 @@
 import numpy as np
 from numpy.typing import DTypeLike
 
-_HUGE_PAGE = 1 << 21
+_CACHE_LINE, _HUGE_PAGE = 64, 1 << 21
 
 
 def table_memory(count: int, element: DTypeLike) -> np.ndarray:
-    """Zeros. A large array starts on a huge page, which NumPy then asks Linux for, and that saves TLB misses."""
+    """Zeros that start on a cache line or, if many, on a huge page, which NumPy then asks Linux for."""
     size = count * np.dtype(element).itemsize
-    if size < _HUGE_PAGE // 4:
-        return np.zeros(count, element)
-    block = np.empty(size + 2 * _HUGE_PAGE, np.uint8)
-    aligned = block[-block.ctypes.data % _HUGE_PAGE :][:size]
+    alignment = _CACHE_LINE if size < _HUGE_PAGE // 4 else _HUGE_PAGE
+    block = np.empty(size + 2 * alignment, np.uint8)
+    aligned = block[-block.ctypes.data % alignment :][:size]
     aligned[:] = 0
     return aligned.view(element)

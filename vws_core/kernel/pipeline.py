@@ -1,31 +1,19 @@
-"""Runs the stages over rows of text, a line at a time. These are the kernel's two entry points."""
+"""Runs the stages over rows of text, a group of lines at a time. These are the kernel's two entry points."""
 
 from numba import types
 
 from . import emit
 from .compiling import entry_point, stage
-from .features import TRAITS, write_traits
+from .decide import decide_gaps
+from .features import TRAITS
 from .folding import SYMBOL
 from .intrinsics import Buffer, as_int, copy_bytes, int64_at, unchecked
-from .match import fix_long_words, fix_user_words, match_backward, match_forward, match_phrases, mix_keys
-from .repair import adopt_dictionary_words, keep_english_apart, verify_low_confidence, verify_three_syllables
-from .scan import scan_line
+from .match import match_phrases, mix_keys
+from .scan import close_line, scan_line
 from .score import look_up_syllables, score_gaps
-from .spelling import assign_types, find_bare_gaps, find_english
-from .state import (
-    ACCENTED,
-    BACKWARD,
-    BARE,
-    CLASSIFY,
-    FIRST,
-    FORWARD,
-    LANES,
-    LONG_WORDS,
-    POST,
-    WINDOW,
-    as_plan,
-    as_workspace,
-)
+from .spelling import assign_types
+from .state import ACCENTED, FIRST, GROUP_TOKENS, LANES, WINDOW, as_plan, as_workspace
+from .vectors import write_traits
 
 _TAB = ord("\t")
 _TRAIT_COUNT = len(TRAITS)
@@ -38,100 +26,36 @@ _INTEGERS = types.int64[::1]
 
 
 @stage
-def _classify(work: Buffer, plan: Buffer, spelling: int, stop: int, has_english: bool) -> None:
-    candidates = match_phrases(work, int64_at(plan.phrases[spelling]), stop)
-    score_gaps(work, plan, spelling, stop)
-    if plan.steps & LONG_WORDS:
-        fix_long_words(work, candidates)
-    if plan.steps & POST:
-        verify_low_confidence(work, plan, stop)
-        verify_three_syllables(work, stop)
-    if has_english:
-        keep_english_apart(work, stop)
-    if plan.dictionary[spelling]:
-        adopt_dictionary_words(work, int64_at(plan.dictionary[spelling]), stop)
-
-
-@stage
-def _save_decisions(work: Buffer, stop: int) -> None:
-    for gap in range(FIRST, stop):
-        work.saved_joined[gap], work.saved_stage[gap] = work.joined[gap], work.stage[gap]
-        work.saved_score[gap] = work.score[gap]
-
-
-@stage
-def _restore_accented_gaps(work: Buffer, stop: int) -> None:
-    """Where both spellings claim a syllable for different words, the one with diacritics knows better."""
-    for gap in range(FIRST, stop):
-        if not work.is_bare[gap]:
-            if work.saved_joined[gap] and not work.joined[gap]:
-                work.joined[gap - 1] &= not work.is_bare[gap - 1]
-                work.joined[gap + 1] &= not work.is_bare[gap + 1]
-            work.joined[gap], work.stage[gap] = work.saved_joined[gap], work.saved_stage[gap]
-            work.score[gap] = work.saved_score[gap]
-
-
-@stage
-def _classify_each_spelling(work: Buffer, plan: Buffer, stop: int) -> bool:
-    """Gaps in text without diacritics are decided by the BARE weights, others by the ACCENTED ones."""
-    assign_types(work, stop, plan.adapts_to_spelling != 0)
-    has_english = plan.adapts_to_spelling != 0 and find_english(work, stop)
-    bare_gaps = 0
-    for spelling in range(2):
-        if spelling == BARE:
-            mix_keys(work, stop, spelling)
-            look_up_syllables(work, int64_at(plan.syllables[spelling]), stop)
-        elif plan.adapts_to_spelling:
-            bare_gaps = find_bare_gaps(work, stop)
-        is_mixed = 0 < bare_gaps < stop - FIRST
-        if spelling == BARE or is_mixed or not bare_gaps:
-            _classify(work, plan, spelling, stop, has_english)
-        if not bare_gaps:
-            return False
-        if is_mixed and spelling == ACCENTED:
-            _save_decisions(work, stop)
-        elif is_mixed:
-            _restore_accented_gaps(work, stop)
-    return True
-
-
-@stage
-def _decide_gaps(work: Buffer, plan: Buffer, stop: int) -> bool:
-    """Fills `joined`, and says whether any of the line lacks its diacritics."""
-    kinds, joined, scores = unchecked(work.kind), unchecked(work.joined), unchecked(work.score)
-    has_bare = False
-    mix_keys(work, stop, as_int(ACCENTED))
-    if plan.steps & CLASSIFY:
-        has_bare = _classify_each_spelling(work, plan, stop)
-    else:
-        for gap in range(FIRST, stop):
-            joined[gap] = scores[gap] = 0
-        if plan.steps & (FORWARD | BACKWARD):
-            candidates = match_phrases(work, int64_at(plan.dictionary[ACCENTED]), stop)
-            if plan.steps & FORWARD:
-                match_forward(work, stop)
-            else:
-                match_backward(work, candidates, stop)
-    for gap in range(FIRST, stop - 1):
-        joined[gap] &= (kinds[gap] != SYMBOL) & (kinds[gap + 1] != SYMBOL)
-    if plan.user_words[ACCENTED]:
-        if has_bare:
-            mix_keys(work, stop, as_int(ACCENTED))
-        fix_user_words(work, int64_at(plan.user_words[ACCENTED]), stop)
-    return has_bare
-
-
-@stage
-def _window_cut(work: Buffer) -> int:
+def _window_cut(work: Buffer, first: int) -> int:
     """The token that opens the next window: the one after the last symbol, or failing that the last word."""
-    latest = FIRST + WINDOW - _WINDOW_OVERLAP
+    latest = first + WINDOW - _WINDOW_OVERLAP
     cut = latest
-    for index in range(FIRST + WINDOW // 2, latest):
+    for index in range(first + WINDOW // 2, latest):
         is_better = work.kind[index - 1] == SYMBOL or cut == latest or work.kind[cut - 1] != SYMBOL
         if is_better and not work.joined[index - 1]:
             cut = index
     work.joined[cut - 1] = False
     return cut
+
+
+@stage
+def _decide_group(
+    work: Buffer, plan: Buffer, text: Buffer, readable: int, offsets: Buffer, row: int, position: int
+) -> int:
+    """Scans and decides the next few lines, from a position in a row. Gives how many."""
+    lines, first, is_cut_short = 0, as_int(FIRST), False
+    while row < len(offsets) - 1 and first < GROUP_TOKENS and not is_cut_short:
+        line, end = work.lines[lines], min(offsets[row + 1], readable)
+        line.first, line.start, line.spelling = first, position, ACCENTED
+        line.stop, line.break_start, position = scan_line(work, plan, first, text, position, end, readable)
+        line.end, line.ends_row, is_cut_short = position, position >= end, line.break_start == position < end
+        lines, first, row = lines + 1, close_line(work, line.stop), row + line.ends_row
+    decide_gaps(work, plan, lines)
+    if is_cut_short:
+        line = work.lines[lines - 1]
+        line.stop = _window_cut(work, line.first)
+        line.break_start = line.end = work.start[line.stop]
+    return lines
 
 
 @entry_point(_ADDRESS, _ADDRESS, types.int64, _TEXT, _INTEGERS, types.uint8[::1], _INTEGERS, _INTEGERS)
@@ -148,37 +72,33 @@ def segment_rows(
     """Writes bytes to `out` and integers to `marks`. Each row's end, and the result, count what `form` is made of."""
     work, plan = as_workspace(work_at), as_plan(plan_at)
     text, readable = unchecked(data), len(data)
-    size = count = written = 0
-    for row in range(len(offsets) - 1):
-        position, end = offsets[row], min(offsets[row + 1], readable)
-        characters, trailing_space = 0, False
-        while position < end:
-            stop, break_start, following = scan_line(work, plan, text, position, end, readable)
-            has_bare = stop > FIRST and _decide_gaps(work, plan, stop)
-            if break_start == following < end:
-                stop = _window_cut(work)
-                break_start = following = work.start[stop]
-
+    size = count = written = characters = 0
+    row, position, trailing_space = as_int(0), offsets[0], False
+    while row < len(offsets) - 1:
+        for number in range(_decide_group(work, plan, text, readable, offsets, row, position)):
+            line = work.lines[number]
+            first, stop, position = line.first, line.stop, line.end
             if form == emit.INLINE:
-                size = emit.emit_inline(work, stop, text, position, following, unchecked(out), size)
+                size = emit.emit_inline(work, first, stop, text, line.start, line.end, unchecked(out), size)
             elif form == emit.TOKENS:
-                size = emit.emit_tokens(work, stop, text, readable, unchecked(out), size)
-                trailing_space |= stop > FIRST
-                if following > break_start and text[break_start] != _TAB:
-                    copy_bytes(out, size - trailing_space, text, break_start, following - break_start)
-                    size, trailing_space = size - trailing_space + following - break_start, False
+                size = emit.emit_tokens(work, first, stop, text, readable, unchecked(out), size)
+                trailing_space |= stop > first
+                if line.end > line.break_start and text[line.break_start] != _TAB:
+                    copy_bytes(out, size - trailing_space, text, line.break_start, line.end - line.break_start)
+                    size, trailing_space = size - trailing_space + line.end - line.break_start, False
             elif form == emit.SPANS:
-                span = position, following, readable
-                characters, count = emit.emit_spans(work, stop, text, span, characters, unchecked(marks), count)
+                span = line.start, line.end, readable
+                characters, count = emit.emit_spans(work, first, stop, text, span, characters, unchecked(marks), count)
             elif form == emit.ANALYSIS:
-                count = emit.emit_analysis(work, stop, has_bare, marks, count)
+                count = emit.emit_analysis(work, first, stop, marks, count)
             else:
                 size, count = emit.emit_words(
-                    work, stop, text, readable, unchecked(out), size, unchecked(marks), count, form
+                    work, first, stop, text, readable, unchecked(out), size, unchecked(marks), count, form
                 )
-            position = following
-        size -= trailing_space
-        written = row_ends[row] = size if form <= emit.LINES else count
+            if line.ends_row:
+                size -= trailing_space
+                written = row_ends[row] = size if form <= emit.LINES else count
+                row, characters, trailing_space = row + 1, 0, False
     return written
 
 
@@ -204,11 +124,13 @@ def describe_gaps(
             continue
         for index in range(FIRST, stop):
             work.key[index], work.kind[index] = keys[index - shift], kinds[index - shift]
-        mix_keys(work, stop, spelling)
-        assign_types(work, stop, plan.adapts_to_spelling != 0)
-        look_up_syllables(work, int64_at(plan.syllables[spelling]), stop)
-        match_phrases(work, int64_at(plan.phrases[spelling]), stop)
-        score_gaps(work, plan, spelling, stop)
+        work.lines[0].first, work.lines[0].stop = FIRST, stop
+        first, stop = as_int(FIRST), close_line(work, stop)
+        mix_keys(work, first, stop, spelling)
+        assign_types(work, as_int(1), stop, plan.adapts_to_spelling != 0)
+        look_up_syllables(work, int64_at(plan.syllables[spelling]), first, stop)
+        match_phrases(work, int64_at(plan.phrases[spelling]), first, stop)
+        score_gaps(work, plan, spelling, first, stop)
         while done < len(gaps) and gaps[done] < lines[line + 1]:
             write_traits(work, gaps[done] + shift)
             for place in range(_TRAIT_COUNT):

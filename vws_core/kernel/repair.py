@@ -7,6 +7,7 @@ from .intrinsics import (
     bit_length,
     first_bits,
     match_64_bytes,
+    match_64_integers,
     trailing_zeros,
     unchecked,
     without_lowest_bit,
@@ -14,7 +15,7 @@ from .intrinsics import (
 from .match import CLASS_MASK, WORD, fix_word, match_phrases, word_lengths_from
 from .score import SCALE
 from .spelling import IN_ENGLISH
-from .state import BY_CLASSIFIER, BY_DICTIONARY, BY_ENGLISH, BY_LOW_CONFIDENCE, BY_THREE_SYLLABLES, FIRST
+from .state import BY_CLASSIFIER, BY_DICTIONARY, BY_ENGLISH, BY_LOW_CONFIDENCE, BY_THREE_SYLLABLES
 
 # Syllable classes from here up are those that often stand in names.
 FIRST_NAME_CLASS = 6
@@ -26,85 +27,89 @@ DICTIONARY_EVIDENCE = 6 * SCALE
 
 
 @stage
-def verify_low_confidence(work: Buffer, plan: Buffer, stop: int) -> None:
+def verify_low_confidence(work: Buffer, plan: Buffer, first: int, stop: int) -> None:
     """An unsure gap between two separators joins exactly when its pair is in the dictionary.
 
     Of two such gaps in a row, whose pairs both are, the likelier joins.
     """
     scores, joined, lowest, highest = unchecked(work.score), unchecked(work.joined), plan.unsure_from, plan.unsure_to
-    for gap in range(FIRST, stop - 1):
-        if (scores[gap] > lowest) & (scores[gap] < highest) and not (
-            joined[gap - 1] or joined[gap + 1] or work.stage[gap]
-        ):
-            yields = work.pair[gap + 1] & WORD != 0 and scores[gap + 1] > scores[gap] and not joined[gap + 2]
-            joined[gap], work.stage[gap] = work.pair[gap] & WORD != 0 and not yields, BY_LOW_CONFIDENCE
+    for block in range(first, stop - 1 if highest > lowest + 1 else 0, 64):
+        unsure = first_bits(match_64_integers(scores, block, lowest + 1, highest - lowest - 2), stop - 1 - block)
+        while unsure:
+            gap, unsure = block + trailing_zeros(unsure), without_lowest_bit(unsure)
+            if not (joined[gap - 1] or joined[gap + 1] or work.stage[gap]):
+                yields = work.pair[gap + 1] & WORD != 0 and scores[gap + 1] > scores[gap] and not joined[gap + 2]
+                joined[gap], work.stage[gap] = work.pair[gap] & WORD != 0 and not yields, BY_LOW_CONFIDENCE
 
 
 @inlined
-def _is_name(work: Buffer, first: int) -> bool:
-    if work.type[first] == CASELESS:
-        return work.syllable[first] & CLASS_MASK >= FIRST_NAME_CLASS
-    return UPPER <= work.type[first] <= ALLUPPER and UPPER <= work.type[first + 1] <= ALLUPPER
+def _is_name(work: Buffer, head: int) -> bool:
+    if work.type[head] == CASELESS:
+        return work.syllable[head] & CLASS_MASK >= FIRST_NAME_CLASS
+    return UPPER <= work.type[head] <= ALLUPPER and UPPER <= work.type[head + 1] <= ALLUPPER
 
 
 @inlined
-def _verify_word(work: Buffer, first: int) -> None:
-    if work.words_from[first] & _THREE_SYLLABLE_WORD or work.stage[first] != BY_CLASSIFIER or _is_name(work, first):
+def _verify_word(work: Buffer, head: int) -> None:
+    if work.words_from[head] & _THREE_SYLLABLE_WORD or work.stage[head] != BY_CLASSIFIER or _is_name(work, head):
         return
-    left, right = work.pair[first] & WORD != 0, work.pair[first + 1] & WORD != 0
-    work.joined[first] = left and (not right or work.score[first] >= work.score[first + 1])
-    work.joined[first + 1] = right and not work.joined[first]
-    work.stage[first] = work.stage[first + 1] = BY_THREE_SYLLABLES
+    left, right = work.pair[head] & WORD != 0, work.pair[head + 1] & WORD != 0
+    work.joined[head] = left and (not right or work.score[head] >= work.score[head + 1])
+    work.joined[head + 1] = right and not work.joined[head]
+    work.stage[head] = work.stage[head + 1] = BY_THREE_SYLLABLES
 
 
 @stage
-def verify_three_syllables(work: Buffer, stop: int) -> None:
+def verify_three_syllables(work: Buffer, first: int, stop: int) -> None:
     """A three-syllable word that is no name and not in the dictionary keeps only its better pair, if any."""
-    for block in range(FIRST, stop - 2, 60):
+    for block in range(first, stop - 2, 60):
         joins = match_64_bytes(work.joined, block - 1, 1, 0)
-        firsts = first_bits(~joins & joins >> 1 & joins >> 2 & ~joins >> 3, min(60, stop - 2 - block))
-        while firsts:
-            _verify_word(work, block + trailing_zeros(firsts))
-            firsts = without_lowest_bit(firsts)
+        heads = first_bits(~joins & joins >> 1 & joins >> 2 & ~joins >> 3, min(60, stop - 2 - block))
+        while heads:
+            _verify_word(work, block + trailing_zeros(heads))
+            heads = without_lowest_bit(heads)
 
 
 @stage
-def keep_english_apart(work: Buffer, stop: int) -> None:
+def keep_english_apart(work: Buffer, first: int, stop: int) -> None:
     """In English, only capitals join: they are names."""
-    for gap in range(FIRST, stop - 1):
-        is_name = work.type[gap] == UPPER and UPPER <= work.type[gap + 1] <= ALLUPPER
-        if work.joined[gap] and work.english[gap] == work.english[gap + 1] == IN_ENGLISH and not is_name:
-            work.joined[gap], work.stage[gap] = False, BY_ENGLISH
+    for block in range(first, stop - 1, 63):
+        english = match_64_bytes(work.english, block, IN_ENGLISH, 0)
+        joins = first_bits(english & english >> 1 & match_64_bytes(work.joined, block, 1, 0), min(63, stop - 1 - block))
+        while joins:
+            gap, joins = block + trailing_zeros(joins), without_lowest_bit(joins)
+            if not (work.type[gap] == UPPER and UPPER <= work.type[gap + 1] <= ALLUPPER):
+                work.joined[gap], work.stage[gap] = False, BY_ENGLISH
 
 
 @inlined
-def _is_worth_adopting(work: Buffer, first: int, last: int) -> bool:
+def _is_worth_adopting(work: Buffer, head: int, last: int) -> bool:
     """Whether the evidence outweighs the splits inside the word and the joins across its two ends."""
     splits = cost = 0
-    for gap in range(first, last):
+    for gap in range(head, last):
         if not work.joined[gap]:
             splits += 1
             cost += max(0, -work.score[gap])
-    for gap in (first - 1, last):
+    for gap in (head - 1, last):
         if work.joined[gap]:
             cost += DICTIONARY_EVIDENCE // 2 + max(0, work.score[gap])
-    return splits > 0 and cost < DICTIONARY_EVIDENCE * (last - first)
+    return splits > 0 and cost < DICTIONARY_EVIDENCE * (last - head)
 
 
 @stage
-def adopt_dictionary_words(work: Buffer, dictionary: Buffer, stop: int) -> None:
+def adopt_dictionary_words(work: Buffer, dictionary: Buffer, first: int, stop: int) -> None:
     """From the left, takes the longest word of the dictionary that the classifier does not firmly reject."""
     joined, pairs, settled = unchecked(work.joined), unchecked(work.pair), unchecked(work.settled)
     # The dictionary has no news of a pair that is joined already, or that the model has seen as a word.
-    for gap in range(FIRST, stop - 1):
+    for gap in range(first, stop - 1):
         settled[gap] = (joined[gap] != 0) | (pairs[gap] & WORD != 0) | (pairs[gap] & CLASS_MASK >= FIRST_WORD_CLASS)
-    match_phrases(work, dictionary, stop)
-    free = FIRST
-    for first in range(FIRST, stop - 1):
-        lengths = word_lengths_from(work, first) & ~(2 * settled[first])
-        while lengths and first >= free:
-            last = first + bit_length(lengths) - 1
-            lengths ^= 1 << last - first
-            if _is_worth_adopting(work, first, last):
-                fix_word(work, first, last, BY_DICTIONARY)
+    match_phrases(work, dictionary, first, stop)
+    free = first
+    for head in range(first, stop - 1):
+        lengths = word_lengths_from(work, head) & ~(2 * settled[head])
+        while lengths and head >= free:
+            last = head + bit_length(lengths) - 1
+            lengths ^= 1 << last - head
+            if _is_worth_adopting(work, head, last):
+                fix_word(work, head, last, BY_DICTIONARY)
                 free = last + 1

@@ -4,11 +4,12 @@ import numpy as np
 
 from . import characters as ch
 from .compiling import inlined, stage
-from .folding import SYMBOL, fold
+from .folding import BLANK_KEY, EDGE, SYMBOL, fold
 from .intrinsics import (
     Buffer,
     as_int,
     bit_count,
+    choose,
     constant,
     eight_bytes,
     first_bits,
@@ -19,8 +20,8 @@ from .intrinsics import (
     unchecked,
     without_lowest_bit,
 )
-from .state import ACCENTED, CHUNK_BYTES, FIRST, REMEMBERED_TOKENS, STRETCH_BYTES, WINDOW
-from .tables import PAYLOAD, bucket_count, extend, find, home_of, mix
+from .state import ACCENTED, BLANKS, CHUNK_BYTES, REMEMBERED_TOKENS, STRETCH_BYTES, WINDOW
+from .tables import PAYLOAD, extend, find, home_of, mix, shape_of
 from .tokens import read_token
 
 # The fast path loads up to this many bytes past those that it uses.
@@ -29,6 +30,8 @@ _READ_AHEAD = 1024  # A prefetch never faults, so it may point past the text.
 _SPACE, _DOT, _COMMA, _A, _Z = b" .,AZ"
 # Set in the byte that a remembered chunk never fills, so that no chunk matches an unused entry.
 _IN_USE = 1 << 56
+_NO_MATCH = -1
+_ENTRY = 4  # Two integers of bytes, the key, and the rest.
 _LOW_MULTIPLIER, _HIGH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)
 
 
@@ -45,14 +48,27 @@ def _entry_for(text: Buffer, position: int, length: int, salt: int) -> tuple[int
     low = eight_bytes(text, position) & masks[2 * length] ^ salt
     high = eight_bytes(text, position + 8) & masks[2 * length + 1] | _IN_USE
     hashed = np.uint64(low) * _LOW_MULTIPLIER + np.uint64(high) * _HIGH_MULTIPLIER
-    return 4 * (as_int(hashed >> np.uint64(47)) & REMEMBERED_TOKENS - 1), low, high
+    return 2 * _ENTRY * (as_int(hashed >> np.uint64(48)) & REMEMBERED_TOKENS // 2 - 1), low, high
 
 
 @inlined
-def _find_chunk_ends(work: Buffer, text: Buffer, position: int, end: int, readable: int) -> tuple[int, int]:
+def _recall(remembered: Buffer, entry: int, low: int, high: int) -> bool:
+    """Whether a chunk is remembered. Each entry has a spare for newcomers, which swap in when they are seen again."""
+    if remembered[entry] == low and remembered[entry + 1] == high:
+        return True
+    spare = entry + _ENTRY
+    if remembered[spare] != low or remembered[spare + 1] != high:
+        return False
+    for field in range(_ENTRY):
+        remembered[entry + field], remembered[spare + field] = remembered[spare + field], remembered[entry + field]
+    return True
+
+
+@inlined
+def _find_chunk_ends(work: Buffer, text: Buffer, position: int, end: int, readable: int) -> int:
     """Lists where the chunks of the next stretch end: at a space, a comma before one, a control or `end`.
 
-    Gives their number, and the last true end. One more may follow it, which only marks where to read up to.
+    Gives their number. One more end follows them, which only marks where to read up to.
     """
     chunk_ends = unchecked(work.chunk_end)
     limit = min(position + STRETCH_BYTES, end)
@@ -72,10 +88,10 @@ def _find_chunk_ends(work: Buffer, text: Buffer, position: int, end: int, readab
             cursor += 16
         block += length
         if length < 64 or block == end:
-            chunk_ends[count], chunk_ends[count + 1] = block, block + 1
-            return count + 1 + (block < end), block
+            chunk_ends[count], chunk_ends[count + 1] = block, min(block + 1, end)
+            return count + 1
     chunk_ends[count] = limit
-    return count + 1, chunk_ends[count - 1] if count else position
+    return count
 
 
 @inlined
@@ -85,7 +101,7 @@ def _note_fresh(work: Buffer, plan: Buffer, fresh: int, index: int, entry: int, 
     queue[fresh], queue[fresh + 1], queue[fresh + 2], queue[fresh + 3] = index, entry, low, high
     if plan.syllables[ACCENTED]:
         syllables = int64_at(plan.syllables[ACCENTED])
-        prefetch(syllables, home_of(extend(0, mix(unchecked(work.key)[index])), bucket_count(syllables)) + 1)
+        prefetch(syllables, home_of(extend(0, mix(unchecked(work.key)[index])), shape_of(syllables)))
     return fresh + 4
 
 
@@ -101,15 +117,16 @@ def _remember_fresh(work: Buffer, plan: Buffer, fresh: int) -> None:
         work.syllable_slot[index], work.syllable[index] = slot, payload
         if entry >= 0:
             shape = slot << 32 | (work.end[index] - work.start[index]) << 16 | payload << 8 | work.kind[index]
+            entry += _ENTRY * (remembered[entry + 1] != 0)
             remembered[entry], remembered[entry + 1] = queue[place + 2], queue[place + 3]
             remembered[entry + 2], remembered[entry + 3] = key, shape
 
 
 @stage
-def _free_final_stop(work: Buffer, plan: Buffer, text: Buffer, stop: int) -> int:
+def _free_final_stop(work: Buffer, plan: Buffer, text: Buffer, first: int, stop: int) -> int:
     """At the end of a line `C.` is a letter and a full stop, not an initial."""
     start, end = work.start[stop - 1], work.end[stop - 1]
-    if stop == FIRST or end - start != 2 or not _A <= text[start] <= _Z or text[end - 1] != _DOT:
+    if stop == first or end - start != 2 or not _A <= text[start] <= _Z or text[end - 1] != _DOT:
         return stop
     work.end[stop - 1] = work.start[stop] = end - 1
     work.end[stop] = end
@@ -123,53 +140,90 @@ def _free_final_stop(work: Buffer, plan: Buffer, text: Buffer, stop: int) -> int
 
 
 @inlined
-def _prefetch_entries(work: Buffer, text: Buffer, position: int, chunks: int, salt: int) -> None:
+def _prepare_probes(work: Buffer, text: Buffer, chunk_end: int, chunks: int, salt: int) -> None:
     """A rare chunk's entry is far from the CPU. Asking for all of them first lets those waits overlap."""
-    chunk_ends = unchecked(work.chunk_end)
+    probes = unchecked(work.probe)
     for chunk in range(chunks):
-        length = (chunk_ends[chunk] - position) & CHUNK_BYTES - 1
-        prefetch(work.remembered, _entry_for(text, position, length, salt)[0])
-        position = chunk_ends[chunk] + 1
+        start, chunk_end = chunk_end + (text[chunk_end] == _SPACE), unchecked(work.chunk_end)[chunk]
+        entry, low, high = _entry_for(text, start, (chunk_end - start) & CHUNK_BYTES - 1, salt)
+        prefetch(work.remembered, entry)
+        probes[4 * chunk], probes[4 * chunk + 1], probes[4 * chunk + 2] = start, entry, low
+        probes[4 * chunk + 3] = choose((chunk_end - start) & -CHUNK_BYTES == 0, high, _NO_MATCH)
+
+
+@inlined
+def _copy_token(work: Buffer, entry: int, index: int, start: int) -> int:
+    """Makes a remembered token the line's next one, and gives its end."""
+    key, shape = unchecked(work.remembered)[entry + 2], unchecked(work.remembered)[entry + 3]
+    end = start + (shape >> 16 & 0xFF)
+    unchecked(work.start)[index], unchecked(work.end)[index], unchecked(work.key)[index] = start, end, key
+    unchecked(work.kind)[index], unchecked(work.syllable)[index] = shape, shape >> 8
+    unchecked(work.syllable_slot)[index] = shape >> 32
+    return end
 
 
 @stage
-def scan_line(work: Buffer, plan: Buffer, text: Buffer, position: int, end: int, readable: int) -> tuple[int, int, int]:
+def _copy_whole_chunks(work: Buffer, chunk: int, chunks: int, index: int) -> tuple[int, int, int]:
+    """Runs while each chunk is one remembered token. Gives the chunk, index and position where that stopped."""
+    remembered, probes = unchecked(work.remembered), unchecked(work.probe)
+    position = 0
+    while chunk < chunks:
+        position, entry = probes[4 * chunk], probes[4 * chunk + 1]
+        if remembered[entry] != probes[4 * chunk + 2] or remembered[entry + 1] != probes[4 * chunk + 3]:
+            break
+        position, index = _copy_token(work, entry, index, position), index + 1
+        if position < unchecked(work.chunk_end)[chunk]:
+            break
+        chunk += 1
+    return chunk, index, position
+
+
+@stage
+def scan_line(
+    work: Buffer, plan: Buffer, first: int, text: Buffer, position: int, end: int, readable: int
+) -> tuple[int, int, int]:
     """Scans up to a break, `end` or a full window. Gives the index after the last token, and the break's span.
 
     Most tokens are recalled by the raw bytes of their chunk, with no decoding. Bytes up to `readable` may be
     loaded, though none past `end` is used.
     """
-    remembered, slots, payloads = unchecked(work.remembered), unchecked(work.syllable_slot), unchecked(work.syllable)
-    starts, ends, keys, kinds = unchecked(work.start), unchecked(work.end), unchecked(work.key), unchecked(work.kind)
-    index, salt = FIRST, plan.salt
-    while position < end and index < FIRST + WINDOW:
-        chunks, last_true_end = _find_chunk_ends(work, text, position, end, readable)
-        _prefetch_entries(work, text, position, chunks - (work.chunk_end[chunks - 1] > last_true_end), salt)
-        chunk_end, fresh = position, 0
-        for chunk in range(chunks):
-            # Starting from the list, not from the last token, lets the CPU work on several chunks at once.
-            position = chunk_end + (text[chunk_end] == _SPACE)
+    index = first
+    while position < end and index < first + WINDOW:
+        chunks = _find_chunk_ends(work, text, position, end, readable)
+        _prepare_probes(work, text, position, chunks, plan.salt)
+        chunk = fresh = 0
+        while chunk <= chunks:
+            if chunk < chunks:
+                chunk, index, position = _copy_whole_chunks(work, chunk, chunks, index)
             chunk_end = unchecked(work.chunk_end)[chunk]
             while position < chunk_end:
                 entry, low, high = -1, 0, 0
-                if chunk_end - position < CHUNK_BYTES and chunk_end <= last_true_end:
-                    entry, low, high = _entry_for(text, position, chunk_end - position, salt)
-                starts[index] = position
-                if entry >= 0 and remembered[entry] == low and remembered[entry + 1] == high:
-                    keys[index], shape = remembered[entry + 2], remembered[entry + 3]
-                    kinds[index], payloads[index], slots[index] = shape, shape >> 8, shape >> 32
-                    position += shape >> 16 & 0xFF
+                if chunk_end - position < CHUNK_BYTES and chunk < chunks:
+                    entry, low, high = _entry_for(text, position, chunk_end - position, plan.salt)
+                if entry >= 0 and _recall(unchecked(work.remembered), entry, low, high):
+                    position = _copy_token(work, entry, index, position)
                 else:
                     character, following = ch.decode(text, position, end)
                     if ch.class_of(character) == ch.BREAK:
                         _remember_fresh(work, plan, fresh)
-                        return _free_final_stop(work, plan, text, index), position, following
+                        return _free_final_stop(work, plan, text, first, index), position, following
                     if ch.class_of(character) == ch.SPACE or ch.class_of(character) == ch.INVISIBLE:
                         position = following
                         continue
-                    position, keys[index], kinds[index] = read_token(text, position, end)
+                    work.start[index] = position
+                    position, work.key[index], work.kind[index] = read_token(text, position, end)
+                    work.end[index] = position
                     fresh = _note_fresh(work, plan, fresh, index, entry, low, high)
-                ends[index] = position
                 index += 1
+            chunk += 1
         _remember_fresh(work, plan, fresh)
-    return _free_final_stop(work, plan, text, index) if position >= end else index, position, position
+    return _free_final_stop(work, plan, text, first, index) if position >= end else index, position, position
+
+
+@inlined
+def close_line(work: Buffer, stop: int) -> int:
+    """Puts blanks after a line's last token, and gives where the next line may start."""
+    for index in range(stop, stop + BLANKS):
+        unchecked(work.key)[index], unchecked(work.kind)[index] = BLANK_KEY, EDGE
+        unchecked(work.syllable)[index] = unchecked(work.syllable_slot)[index] = 0
+    return stop + BLANKS

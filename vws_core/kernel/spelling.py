@@ -2,8 +2,9 @@
 
 from .compiling import inlined, stage
 from .folding import ALLUPPER, CASELESS, EDGE, LOWER, NUMBER, SYMBOL, TYPE_MASK, UPPER, VIETNAMESE, bare
-from .intrinsics import Buffer, choose, first_bits, match_64_bytes, unchecked
-from .state import FIRST
+from .intrinsics import Buffer, choose, first_bits, match_64_bytes, trailing_zeros, unchecked, without_lowest_bit
+from .state import ACCENTED, BARE, FIRST, MIXED
+from .tables import PAYLOAD
 
 # A syllable's payload: its class, whether it is a family name, and how strongly its plain spelling suggests
 # lost diacritics. That is the natural log of how much commoner it becomes when a corpus is stripped.
@@ -17,56 +18,53 @@ _NEARBY = 5
 
 
 @inlined
-def _may_hold_run(column: Buffer, value: int, length: int, stop: int) -> bool:
-    found = 0
+def _holds_any(column: Buffer, least: int, most: int, first: int, stop: int) -> bool:
+    for block in range(first, stop, 64):
+        if first_bits(match_64_bytes(column, block, least, most - least), stop - block):
+            return True
+    return False
+
+
+@inlined
+def _replace_long_runs(column: Buffer, value: int, length: int, stop: int, replacement: int) -> None:
     for block in range(FIRST, stop, 64 - length):
         run_starts = members = first_bits(match_64_bytes(column, block, value, 0), min(63, stop - block))
         for distance in range(1, length):
             run_starts &= members >> distance
-        found |= run_starts
-    return found != 0
+        while run_starts:
+            member, run_starts = block + trailing_zeros(run_starts), without_lowest_bit(run_starts)
+            while column[member] == value:  # The blanks after a line end every run.
+                column[member] = replacement
+                member += 1
 
 
 @stage
-def _replace_long_runs(column: Buffer, value: int, length: int, stop: int, replacement: int) -> None:
-    run_start = FIRST
-    for index in range(FIRST, stop + 1):
-        if index == stop or column[index] != value:
-            if index - run_start >= length:
-                for member in range(run_start, index):
-                    column[member] = replacement
-            run_start = index + 1
-
-
-@stage
-def assign_types(work: Buffer, stop: int, adapts: bool) -> None:
+def assign_types(work: Buffer, lines: int, stop: int, adapts: bool) -> None:
     """Types are the scanner's, but CASELESS in a line of one case, in shouted syllables and in long titles."""
     kinds, types = unchecked(work.kind), unchecked(work.type)
-    types[FIRST - 2] = types[FIRST - 1] = types[stop] = types[stop + 1] = EDGE
-    seen = 0
+    types[FIRST - 2] = types[FIRST - 1] = EDGE
     for index in range(FIRST, stop):
-        token_type = kinds[index] & TYPE_MASK
-        types[index] = choose(adapts & (kinds[index] == ALLUPPER | VIETNAMESE), CASELESS, token_type)
-        seen |= 1 << token_type
+        types[index] = choose(adapts & (kinds[index] == ALLUPPER | VIETNAMESE), CASELESS, kinds[index] & TYPE_MASK)
     if not adapts:
         return
-    if not (seen & 1 << LOWER and seen & (1 << UPPER | 1 << ALLUPPER)):
-        for index in range(FIRST, stop):
-            types[index] = choose(types[index] < NUMBER, CASELESS, types[index])
-    elif _may_hold_run(types, UPPER, _TITLE_RUN, stop):
-        _replace_long_runs(types, UPPER, _TITLE_RUN, stop, CASELESS)
+    for number in range(lines):
+        first, last = work.lines[number].first, work.lines[number].stop
+        has_capital = _holds_any(types, UPPER, ALLUPPER, first, last) or _holds_any(
+            types, CASELESS, CASELESS, first, last
+        )
+        if not (has_capital and _holds_any(types, LOWER, LOWER, first, last)):
+            for index in range(first, last):
+                types[index] = choose(types[index] < NUMBER, CASELESS, types[index])
+    _replace_long_runs(types, UPPER, _TITLE_RUN, stop, CASELESS)
 
 
 @stage
-def find_english(work: Buffer, stop: int) -> bool:
-    """Marks runs of four words that are foreign, or English as well as Vietnamese. Says if there are any."""
+def find_english(work: Buffer, stop: int) -> None:
+    """Marks runs of four words that are foreign, or English as well as Vietnamese."""
     kinds, payloads, english = unchecked(work.kind), unchecked(work.syllable), unchecked(work.english)
     for index in range(FIRST, stop):
         english[index] = (kinds[index] < NUMBER) | (payloads[index] >> EVIDENCE_SHIFT == ENGLISH_EVIDENCE)
-    if not _may_hold_run(english, 1, _ENGLISH_RUN, stop):
-        return False
     _replace_long_runs(english, 1, _ENGLISH_RUN, stop, IN_ENGLISH)
-    return True
 
 
 @inlined
@@ -82,36 +80,53 @@ def _evidence(payload: int) -> int:
     return choose(evidence == MAX_EVIDENCE, _PROOF, evidence)
 
 
+@inlined
+def _is_doubtful(payloads: Buffer, first: int, stop: int) -> bool:
+    """Among accents, one odd spelling in a long line is no reason to read the line twice."""
+    total = 0
+    for block in range(first, stop, 64):
+        strong = first_bits(match_64_bytes(payloads, block, _STRONG << EVIDENCE_SHIFT, 0x7F), stop - block)
+        while strong:
+            evidence, strong = _evidence(payloads[block + trailing_zeros(strong)]), without_lowest_bit(strong)
+            if evidence == _PROOF:
+                return True
+            total += evidence
+    return total >= _ENOUGH - 1 and total >= (stop - first) // 3
+
+
 @stage
-def find_bare_gaps(work: Buffer, stop: int) -> int:
-    """Counts the gaps that touch a run of syllables stripped of diacritics. If any do, `is_bare` marks them."""
+def _mark_bare_runs(work: Buffer, first: int, stop: int) -> int:
+    """Counts and marks the gaps that touch a run of syllables stripped of diacritics."""
     keys, kinds, payloads = unchecked(work.key), unchecked(work.kind), unchecked(work.syllable)
-    strong = strongest = diacritics = 0
-    for index in range(FIRST, stop):
-        evidence = _evidence(payloads[index])
-        strong += choose(evidence >= _STRONG, evidence, 0)
-        strongest = max(strongest, evidence)
-        diacritics |= choose(kinds[index] & VIETNAMESE != 0, keys[index] ^ bare(keys[index]), 0)
-    # Among accents, one odd spelling in a long line is no reason to read the line twice.
-    is_doubtful = strongest == _PROOF or strong >= max(_ENOUGH - 1, (stop - FIRST) // 3)
-    if not (is_doubtful if diacritics else strongest >= _SOME):
-        return 0
-
     is_bare = unchecked(work.is_bare)
-    for index in range(FIRST, stop):
-        is_bare[index] = diacritics == 0
-    if not diacritics:
-        return stop - FIRST
-
-    run_start, count = FIRST, 0
-    for index in range(FIRST, stop + 1):
+    run_start, count = first, 0
+    for index in range(first, stop + 1):
         if index < stop and _continues_run(keys[index], kinds[index]):
             continue
         evidence = 0
-        for near in range(max(run_start - _NEARBY, FIRST), min(index + _NEARBY, stop) if index > run_start else 0):
+        for near in range(max(run_start - _NEARBY, first), min(index + _NEARBY, stop) if index > run_start else 0):
             evidence += _evidence(payloads[near])
-        for gap in range(max(run_start - 1, FIRST), index if evidence >= _ENOUGH else 0):
+        for gap in range(max(run_start - 1, first), index if evidence >= _ENOUGH else 0):
             is_bare[gap] = True
             count += 1
         run_start = index + 1
     return count
+
+
+@stage
+def find_spellings(work: Buffer, lines: int, stop: int) -> None:
+    """Sets each line's spelling, and `is_bare` for each gap."""
+    keys, kinds, payloads = unchecked(work.key), unchecked(work.kind), unchecked(work.syllable)
+    has_diacritic = unchecked(work.has_diacritic)
+    for index in range(FIRST, stop):
+        has_diacritic[index] = (kinds[index] & VIETNAMESE != 0) & (keys[index] != bare(keys[index]))
+    for number in range(lines):
+        line = work.lines[number]
+        if not _holds_any(has_diacritic, 1, 1, line.first, line.stop):
+            if _holds_any(payloads, _SOME << EVIDENCE_SHIFT, PAYLOAD, line.first, line.stop):
+                line.spelling = BARE
+                for gap in range(line.first, line.stop):
+                    unchecked(work.is_bare)[gap] = True
+        elif _is_doubtful(payloads, line.first, line.stop):
+            bare_gaps = _mark_bare_runs(work, line.first, line.stop)
+            line.spelling = BARE if bare_gaps >= line.stop - line.first else MIXED if bare_gaps else ACCENTED

@@ -8,12 +8,15 @@ from .intrinsics import address_as
 # A longer line is segmented a window at a time, so memory does not grow with it.
 WINDOW = 16384
 MAX_WORD_SYLLABLES = 63
-# Tokens sit at FIRST and after, between blank neighbours, so that features need no edge cases.
-FIRST = 4
+# Tokens sit at FIRST and after. Each line lies between blank neighbours, so that features need no edge cases.
+FIRST, BLANKS = 4, 2
+# Lines are gathered up to this many tokens and decided together, since starting each stage costs as much as a
+# dozen tokens do. More would not stay in the nearest cache.
+GROUP_TOKENS = 384
 # The scanner reads this many bytes before it checks again whether the window is full.
 STRETCH_BYTES = 2048
 MAX_LINE_TOKENS = WINDOW + STRETCH_BYTES + 1
-_PLACES = FIRST + MAX_LINE_TOKENS + 187
+_PLACES = FIRST + GROUP_TOKENS + MAX_LINE_TOKENS + 187
 # A chunk is the text between two spaces. Those shorter than this are remembered.
 CHUNK_BYTES = 16
 REMEMBERED_TOKENS = 1 << 16
@@ -22,6 +25,7 @@ LANES = 16
 
 # The two spellings that a model has weights for.
 ACCENTED, BARE = 0, 1
+MIXED = 2  # A line that needs both.
 
 # Steps of a plan. An algorithm is a sum of them.
 FORWARD, BACKWARD, LONG_WORDS, CLASSIFY, POST = (1 << n for n in range(5))
@@ -59,12 +63,17 @@ PLAN = np.dtype(
     ]
 )
 
+# Its tokens run from `first` to `stop`. Its bytes start at `start`, and those of its break end at `end`.
+LINE = np.dtype([(name, np.int64) for name in ("first", "stop", "start", "break_start", "end", "ends_row", "spelling")])
+
 # Gap i lies after token i, and pair i is tokens i and i + 1.
 WORKSPACE = np.dtype(
     [
         ("remembered", np.int64, 4 * REMEMBERED_TOKENS),
         ("chunk_end", np.int64, STRETCH_BYTES + 72),
+        ("probe", np.int64, 4 * (STRETCH_BYTES + 72)),
         ("fresh", np.int64, 4 * (STRETCH_BYTES + 2)),
+        ("lines", LINE, GROUP_TOKENS // BLANKS),
         ("lanes", np.int32, 40 * LANES),
         *(
             (name, np.int64, _PLACES)
@@ -82,6 +91,7 @@ WORKSPACE = np.dtype(
                 "syllable",
                 "pair",
                 "echo",
+                "has_diacritic",
                 "is_bare",
                 "sure_length",
                 "settled",

@@ -1,7 +1,8 @@
 """The hash table behind every lookup: one sorted int64 array that NumPy builds and the kernel searches.
 
-An entry is a 55-bit hash above an 8-bit payload. Entries rise, so a search nearly always ends with one
-comparison of four neighbours. Slot 0 holds the number of buckets and doubles as "not found", with payload 0.
+An entry is a 55-bit hash above an 8-bit payload. Entries rise, in buckets of four, so a search nearly always ends
+with one comparison in one cache line. A table may keep a value for each entry, in the same line.
+Bucket 0 holds the table's shape. Its first slot doubles as "not found", with payload 0 and value 0.
 """
 
 import numpy as np
@@ -11,6 +12,9 @@ from .intrinsics import Buffer, as_int, choose, match_4_integers, trailing_zeros
 from .memory import table_memory
 
 PAYLOAD = 0xFF
+BUCKET = 4
+"""Entries in a bucket, and so the distance from an entry to its value."""
+_MEAN_ENTRIES = 1.3  # About one search in a hundred then goes on to the next bucket.
 _EMPTY = np.iinfo(np.int64).max
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _SECOND_MULTIPLIER = np.uint64(0xD6E8FEB86659FD93)
@@ -31,46 +35,50 @@ def extend(prefix: int, mixed_key: int) -> int:
 
 
 @inlined
-def bucket_count(table: Buffer) -> int:
-    return table[0] >> 8
+def shape_of(table: Buffer) -> tuple[int, int]:
+    """The number of buckets, and of slots from one to the next."""
+    return table[1], table[2]
 
 
 @inlined
-def home_of(hashed: int, buckets: int) -> int:
-    return 1 + ((hashed >> 32) * (buckets & 0x7FFFFFFF) >> 31)
+def home_of(hashed: int, shape: tuple[int, int]) -> int:
+    return (1 + ((hashed >> 32) * (shape[0] & 0x7FFFFFFF) >> 31)) * (shape[1] & 15)
 
 
 @inlined
 def find_from(table: Buffer, hashed: int, slot: int) -> int:
     """The slot that holds a hash, or 0, given the hash's home."""
-    while table[slot + 3] < hashed:
-        slot += 4
+    while table[slot + BUCKET - 1] < hashed:
+        slot += shape_of(table)[1]
     matches = match_4_integers(table, slot, hashed, PAYLOAD)
     return choose(matches != 0, slot + trailing_zeros(matches), 0)
 
 
 @inlined
 def find(table: Buffer, hashed: int) -> int:
-    return find_from(table, hashed, home_of(hashed, bucket_count(table)))
+    return find_from(table, hashed, home_of(hashed, shape_of(table)))
 
 
 def extend_all(prefixes: np.ndarray | int, keys: np.ndarray) -> np.ndarray:
     return extend.py_func(prefixes, mix.py_func(keys))  # type: ignore[attr-defined]
 
 
-def build_table(hashes: np.ndarray, payloads: np.ndarray | int) -> tuple[np.ndarray, np.ndarray]:
+def build_table(
+    hashes: np.ndarray, payloads: np.ndarray | int, has_values: bool = False
+) -> tuple[np.ndarray, np.ndarray]:
     """The table, and the slot of each hash. Repeats share a slot and OR their payloads."""
     order = np.argsort(hashes)
     entries = (hashes | payloads)[order]
     is_new = np.diff(entries >> 8, prepend=-1) != 0
     if not is_new.all():
         entries = np.bitwise_or.reduceat(entries, np.flatnonzero(is_new))
-    buckets = len(entries) * 5 // 2 + 1
-    rank = np.arange(len(entries))
-    places = np.maximum.accumulate(home_of.py_func(entries, buckets) - rank) + rank  # type: ignore[attr-defined]
-    table = table_memory(max(buckets, places.max(initial=0)) + 5, np.int64)
-    table[:] = _EMPTY
-    table[0] = buckets << 8
+    buckets, stride = int(len(entries) / _MEAN_ENTRIES) + 1, BUCKET * (1 + has_values)
+    homes, rank = home_of.py_func(entries, (buckets, BUCKET)), np.arange(len(entries))  # type: ignore[attr-defined]
+    places = np.maximum.accumulate(homes - rank) + rank
+    places += (places & -BUCKET) * has_values
+    table = table_memory((max(buckets, places.max(initial=0) // stride) + 2) * stride, np.int64)
+    table.reshape(-1, stride)[1:, :BUCKET] = _EMPTY
+    table[1:3] = buckets, stride
     table[places] = entries
     slots = np.empty(len(hashes), np.int64)
     slots[order] = places[np.cumsum(is_new) - 1]

@@ -294,11 +294,12 @@ def _sign_end(text: Buffer, first: int, position: int, end: int) -> int:
 def _ends_plainly(text: Buffer, position: int, end: int, key: int, kind: int) -> bool:
     """Whether what follows a run of letters is nothing that a rule could add to it."""
     character, following = ch.decode(text, position, end)
-    if class_of(character) <= ch.CONTROL or _has_role(character, _CLOSES):
+    if class_of(character) != ch.SIGN or not (_has_role(character, _IN_EMAIL | _CONNECTS) or base_of(character) == _AT):
         return True
     if class_of(ch.decode(text, following, end)[0]) > ch.CONTROL:
         return False
-    return base_of(character) == _COMMA or (base_of(character) == _DOT and not _is_abbreviation(key, kind))
+    sign = base_of(character)
+    return sign == _COMMA or sign == _COLON or (sign == _DOT and not _is_abbreviation(key, kind))
 
 
 @stage
