@@ -1,10 +1,8 @@
 """Turns the containers that users hold texts in into the kernel's rows, and its output back into them."""
 
 import sys
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable
 from contextlib import suppress
-from functools import partial
 from itertools import chain, pairwise
 from typing import Any
 
@@ -14,6 +12,7 @@ import pyarrow as pa
 from .errors import VwsError
 from .kernel import emit
 from .kernel.calls import Output, Plan, Rows, encode_strings, run, run_inline, run_strings
+from .kernel.threads import map_in_threads
 
 _MAX_OFFSET = np.iinfo(np.int32).max
 _LIST_PIECE = 1 << 15  # Characters.
@@ -107,27 +106,19 @@ def _to_array(output: Output, form: int, source: pa.Array) -> pa.Array:
     if form == emit.WORDS:
         offsets = np.zeros(len(output.marks) + 1, _WITH_OFFSETS[source.type])
         offsets[1:] = output.marks
-        values, row_offsets = _strings(output.data, offsets, source.type, None), output.row_offsets
+        values = _strings(output.data, offsets, source.type, None)
     else:
-        values = pa.StructArray.from_arrays([output.marks[0::2], output.marks[1::2]], fields=list(_SPAN))
-        row_offsets = output.row_offsets // 2
+        values = pa.StructArray.from_arrays(list(output.marks), fields=list(_SPAN))
     nulls = source.is_null() if source.null_count else None
-    return pa.ListArray.from_arrays(pa.array(row_offsets, pa.int32()), values, mask=nulls)
+    return pa.ListArray.from_arrays(pa.array(output.row_offsets, pa.int32()), values, mask=nulls)
 
 
-def _split(chunks: pa.ChunkedArray, piece_bytes: int) -> Iterable[pa.Array]:
+def _split(chunks: pa.ChunkedArray, piece_bytes: int, threads: int) -> Iterable[pa.Array]:
     for chunk in chunks.chunks or [pa.array([], chunks.type)]:
         first = 0
-        for piece in rows_of(chunk).pieces(piece_bytes):
+        for piece in rows_of(chunk).pieces(piece_bytes, threads):
             yield chunk.slice(first, len(piece.offsets) - 1)
             first += len(piece.offsets) - 1
-
-
-def _map(function: Callable[[Any], Any], pieces: Iterable[Any], threads: int) -> list[Any]:
-    if threads == 1:
-        return list(map(function, pieces))
-    with ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(function, pieces))
 
 
 def transform(plan: Plan, form: int, texts: Any, threads: int) -> pa.Array | pa.ChunkedArray:
@@ -137,15 +128,12 @@ def transform(plan: Plan, form: int, texts: Any, threads: int) -> pa.Array | pa.
     def process(array: pa.Array) -> pa.Array:
         return _to_array(run(plan, form, rows_of(array)), form, array)
 
-    # Lists are sized for one word a byte, so a huge chunk of them goes in pieces even on one thread.
-    piece_bytes = sys.maxsize if form in (emit.INLINE, emit.TOKENS) else 1 << 27
-    if threads > 1:
-        piece_bytes = min(max(chunks.nbytes // (16 * threads), 1 << 16), piece_bytes)
     if threads > 1 and form == emit.INLINE and isinstance(texts, pa.Array):
         # One array must come back, and joining pieces afterwards would be work for one thread.
-        output = run_inline(plan, rows_of(chunks.chunk(0)), piece_bytes, partial(_map, threads=threads))
-        return _to_array(output, form, chunks.chunk(0))
-    results = _map(process, _split(chunks, piece_bytes), threads)
+        return _to_array(run_inline(plan, rows_of(chunks.chunk(0)), threads), form, chunks.chunk(0))
+    # Lists are sized for one word a byte, so a huge chunk of them goes in pieces even on one thread.
+    piece_bytes = sys.maxsize if form in (emit.INLINE, emit.TOKENS) else 1 << 27
+    results = map_in_threads(process, list(_split(chunks, piece_bytes, threads)), threads)
     if isinstance(texts, pa.Array):
         return results[0] if len(results) == 1 else pa.concat_arrays(results)
     return pa.chunked_array(results)
@@ -156,8 +144,8 @@ def _segment_list(plan: Plan, form: int, texts: list[Any], threads: int) -> list
     nulls, lengths = _without_nulls(texts)
     ends = np.cumsum(lengths)
     cuts = np.unique(ends.searchsorted(range(_LIST_PIECE, ends.max(initial=0), _LIST_PIECE)))
-    pieces = ((texts[first:stop], lengths[first:stop]) for first, stop in pairwise([0, *cuts, len(texts)]))
-    results = _map(lambda piece: run_strings(plan, form, *piece), pieces, threads)
+    pieces = [slice(*ends) for ends in pairwise([0, *cuts, len(texts)])]
+    results = map_in_threads(lambda piece: run_strings(plan, form, texts[piece], lengths[piece]), pieces, threads)
     segmented: list[str | None] = list(chain.from_iterable(results))
     for row in nulls:
         segmented[row] = None

@@ -111,8 +111,7 @@ class Segmenter:
     def spans(self, text: str) -> list[tuple[int, int]]:
         """The character offsets of `words`."""
         rows = Rows.of_one(_checked(text).encode("utf-8", "surrogatepass"))
-        offsets = iter(run(self._plan, emit.SPANS, rows).marks.tolist())
-        return list(zip(offsets, offsets, strict=True))
+        return list(zip(*run(self._plan, emit.SPANS, rows).marks.tolist(), strict=True))
 
     def sentences(self, text: str) -> list[str]:
         """The text's sentences, as exact slices. Abbreviations, initials and list numbers end none."""

@@ -25,3 +25,11 @@ def test_invalid_utf8_passes_through_unchanged(segmenter):
         b"\xff " + "học_sinh".encode() + b" \xe1\xbb",
         b"\xc0\xa0",
     ]
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_an_array_whose_offsets_run_backwards_is_refused(segmenter, threads):
+    offsets = pa.array([0, 90_000, 100_000, 10], pa.int32()).buffers()[1]
+    damaged = pa.Array.from_buffers(pa.binary(), 3, [None, offsets, pa.py_buffer(b"a " * 50_000)])
+    with pytest.raises(ValueError, match="offsets"):
+        segmenter.segment_batch(damaged, threads=threads)

@@ -1,9 +1,9 @@
 """The only way into the kernel. It sizes every buffer for the worst case, since the kernel checks none."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from .memory import table_memory
 from .pipeline import describe_gaps, segment_rows
 from .scan import LOOKAHEAD
 from .state import CHUNK_BYTES, MAX_LINE_TOKENS, PLAN, WORKSPACE
+from .threads import map_in_threads
 from .transcoding import SLACK, copy_underscores, has_utf8_fault, to_utf8, to_utf32
 
 TOKEN = np.dtype(
@@ -36,7 +37,7 @@ _BYTES_PER_BYTE = {
 }
 _MARKS_PER_BYTE = {emit.WORDS: 1, emit.SPANS: 2, emit.ANALYSIS: emit.ANALYSIS_FIELDS}
 _SHORT_TEXT_BYTES = 1 << 16
-_PIECE_BYTES = 1 << 21
+_PIECE_BYTES, _LEAST_SHARE_BYTES = 1 << 21, 1 << 15
 _PADDING = bytes(LOOKAHEAD)  # So that the scanner can take its fast path to the last byte.
 _NO_MARKS = np.empty(1, np.int64)
 
@@ -78,6 +79,10 @@ class Rows:
     data: Buffer
     offsets: np.ndarray
 
+    def __post_init__(self) -> None:
+        if self.offsets[0] < 0 or self.offsets[-1] > len(self.data) or (self.offsets[1:] < self.offsets[:-1]).any():
+            raise ValueError("the rows' offsets do not fit their bytes")
+
     @classmethod
     def of_one(cls, data: bytes) -> "Rows":
         return cls(data, np.array([0, len(data)], np.int64))
@@ -86,18 +91,27 @@ class Rows:
     def size(self) -> int:
         return int(self.offsets[-1] - self.offsets[0])
 
-    def pieces(self, piece_bytes: int = _PIECE_BYTES) -> Iterator["Rows"]:
-        """Runs of whole rows, of about equal size. There is always at least one."""
-        cuts = np.searchsorted(self.offsets, range(self.offsets[0], self.offsets[-1], piece_bytes)[1:])
-        last = len(self.offsets) - 1
-        for first, stop in pairwise([0, *np.unique(cuts[cuts < last]), last]):
+    def pieces(self, piece_bytes: int = _PIECE_BYTES, threads: int = 1) -> Iterator["Rows"]:
+        """Runs of whole rows, of up to about so many bytes. There is always at least one.
+
+        Pieces that threads will share get smaller, so that the threads finish together.
+        """
+        first, last, end = 0, len(self.offsets) - 1, int(self.offsets[-1])
+        while True:
+            start = int(self.offsets[first])
+            share = max((end - start) // (2 * threads), _LEAST_SHARE_BYTES) if threads > 1 else end - start + 1
+            stop = min(int(self.offsets.searchsorted(start + min(piece_bytes, share))), last)
             yield Rows(self.data, self.offsets[first : stop + 1])
+            if stop == last:
+                return
+            first = stop
 
 
 @dataclass(frozen=True)
 class Output:
     data: np.ndarray
     marks: np.ndarray
+    """For SPANS, a row of starts and a row of ends."""
     row_offsets: np.ndarray
 
 
@@ -107,13 +121,11 @@ def is_utf8(data: bytes) -> bool:
 
 def room_for(form: int, size: int) -> tuple[int, int]:
     """The most bytes and integers that the kernel may write for so many bytes of input."""
-    return size * _BYTES_PER_BYTE[form] + CHUNK_BYTES * (form != emit.INLINE), size * _MARKS_PER_BYTE.get(form, 0) + 1
+    return size * _BYTES_PER_BYTE[form] + CHUNK_BYTES * (form != emit.INLINE), size * _MARKS_PER_BYTE.get(form, 0) + 2
 
 
 def _fill(plan: Plan, form: int, rows: Rows, out: np.ndarray, marks: np.ndarray, row_ends: np.ndarray) -> int:
     offsets = np.ascontiguousarray(rows.offsets, np.int64)
-    if offsets[0] < 0 or offsets[-1] > len(rows.data) or (offsets[1:] < offsets[:-1]).any():
-        raise ValueError("the rows' offsets do not fit their bytes")
     return segment_rows.run(_thread.work, plan.address, form, rows.data, offsets, out, marks, row_ends)
 
 
@@ -124,27 +136,35 @@ def run(plan: Plan, form: int, rows: Rows) -> Output:
     written = _fill(plan, form, rows, out, marks, row_offsets[1:])
     if form <= emit.LINES:
         return Output(out[:written], marks[:0], row_offsets)
+    if form == emit.SPANS:
+        return Output(out[:0], marks.reshape(2, -1)[:, :written], row_offsets)
     size = marks[written - 1] if form == emit.WORDS and written else 0
     return Output(out[:size], marks[:written], row_offsets)
 
 
-def run_inline(plan: Plan, rows: Rows, piece_bytes: int, map_pieces: Callable[..., Iterable[int]]) -> Output:
-    """`run` for INLINE, in pieces that threads may share.
+def run_inline(plan: Plan, rows: Rows, threads: int) -> Output:
+    """`run` for INLINE, in pieces that threads share.
 
     That form never outgrows its input, so each piece is written in its own place and seldom has to move.
     """
     out, row_offsets = np.empty(rows.size, np.uint8), np.zeros(len(rows.offsets), np.int64)
-    pieces = list(rows.pieces(piece_bytes))
-    row_ends = np.split(row_offsets[1:], np.cumsum([len(piece.offsets) - 1 for piece in pieces[:-1]], dtype=int))
-    places = [out[piece.offsets[0] - rows.offsets[0] :][: piece.size] for piece in pieces]
-    sizes = map_pieces(
-        lambda n: _fill(plan, emit.INLINE, pieces[n], places[n], _NO_MARKS, row_ends[n]), range(len(pieces))
-    )
+    pieces = list(rows.pieces(rows.size + 1, threads))
+    first_rows = list(accumulate((len(piece.offsets) - 1 for piece in pieces), initial=1))
+
+    def fill(number: int) -> tuple[int, int]:
+        start, ends = (
+            pieces[number].offsets[0] - rows.offsets[0],
+            row_offsets[first_rows[number] : first_rows[number + 1]],
+        )
+        written = _fill(plan, emit.INLINE, pieces[number], out[start:], _NO_MARKS, ends)
+        ends += start
+        return start, written
+
     size = 0
-    for piece, place, ends, written in zip(pieces, places, row_ends, sizes, strict=True):
-        if size != piece.offsets[0] - rows.offsets[0]:
-            out[size : size + written] = place[:written]
-        ends += size
+    for number, (start, written) in enumerate(map_in_threads(fill, range(len(pieces)), threads)):
+        if size != start:
+            out[size : size + written] = out[start : start + written]
+            row_offsets[first_rows[number] : first_rows[number + 1]] -= start - size
         size += written
     return Output(out[:size], _NO_MARKS[:0], row_offsets)
 

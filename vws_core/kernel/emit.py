@@ -124,16 +124,20 @@ def emit_spans(
     marks: Buffer,
     count: int,
 ) -> tuple[int, int]:
-    """`span` is the line's start, its end and the readable size. `offset` counts the row's characters so far."""
+    """Writes starts to the first half of `marks`, and ends to the second.
+
+    `span` is the line's start, its end and the readable size. `offset` counts the row's characters so far.
+    """
     starts, ends, joined = unchecked(work.start), unchecked(work.end), unchecked(work.joined)
     position, end, readable = span
+    word_starts, word_ends = unchecked(marks), unchecked(marks[len(marks) // 2 :])
     for index in range(first, stop):
         offset += _count_characters(text, position, starts[index], readable)
-        # A later syllable writes where the word's end is about to go.
-        marks[count + joined[index - 1]] = offset
+        # A later syllable writes where the next word's start is about to go.
+        word_starts[count + joined[index - 1]] = offset
         offset += _count_characters(text, starts[index], ends[index], readable)
-        marks[count + 1], position = offset, ends[index]
-        count += 2 * (joined[index] == 0)
+        word_ends[count], position = offset, ends[index]
+        count += joined[index] == 0
     return offset + _count_characters(text, position, end, readable), count
 
 

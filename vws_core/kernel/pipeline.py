@@ -88,7 +88,7 @@ def segment_rows(
                     size, trailing_space = size - trailing_space + line.end - line.break_start, False
             elif form == emit.SPANS:
                 span = line.start, line.end, readable
-                characters, count = emit.emit_spans(work, first, stop, text, span, characters, unchecked(marks), count)
+                characters, count = emit.emit_spans(work, first, stop, text, span, characters, marks, count)
             elif form == emit.ANALYSIS:
                 count = emit.emit_analysis(work, first, stop, marks, count)
             else:
