@@ -10,6 +10,7 @@ import click
 import vws_core
 from scripts.corpora import KINDS_OF_TEXT, data_path, model_labelled, ud_vtb
 from scripts.hard_cases import with_hard_cases
+from scripts.listed_words import LISTED_WORDS, with_words
 from scripts.relabel import relabel
 from vws_core import Dictionary, Model
 from vws_core.gold import unlabelled
@@ -30,7 +31,7 @@ def pretrained() -> Model:
     sentences = [line for kind in KINDS_OF_TEXT for line in model_labelled(kind)]
     _report("correcting the model-labelled text")
     sentences = relabel(sentences, Dictionary.load(data_path("dictionaries/wiktionary.txt")))
-    return train(with_hard_cases(sentences), progress=_report)
+    return with_words(train(with_hard_cases(sentences), progress=_report), Dictionary.load(LISTED_WORDS))
 
 
 def finish(base: Model, gold: list[str]) -> Model:

@@ -1,7 +1,7 @@
-"""Corrects three habits of the tool that labelled the model-labelled text, before a model learns them.
+"""Corrects four habits of the tool that labelled the model-labelled text, before a model learns them.
 
-It resolves overlaps from the left, splits the rarer compounds that its dictionary lacks, and at times joins
-two common syllables that only happen to spell a word.
+It resolves overlaps from the left, splits the rarer compounds that its dictionary lacks, at times joins two
+common syllables that only happen to spell a word, and cuts up names that open with a word, such as `Do Thái`.
 """
 
 from collections.abc import Sequence
@@ -15,6 +15,12 @@ from vws_core.training.counting import places_in
 
 # Chosen on UD-VTB train.
 _RARELY_ALONE = 30
+# These stay apart from the name that follows them, even when they have a capital.
+_TITLES_AND_KINDS = (
+    "ông bà cô cậu chú bác cụ chị em mẹ bố cha vua chúa thánh tướng phó thầy người tiếng nước nhà các hạng giải "
+    "biển sông suối núi dãy đảo vịnh kênh miền vùng khu tỉnh huyện quận phường xã làng thôn ấp chùa đền tháp sao "
+    "đảng bộ ban sở cục vụ phòng khoa viện hội dòng luật báo đài hãng tết lễ thằng phía quân phố nhưng"
+)
 
 
 def _counts_at(hashes: np.ndarray, counted: np.ndarray) -> np.ndarray:
@@ -58,16 +64,42 @@ def _coincidences(corpus: Corpus, pairs: np.ndarray, alone: np.ndarray) -> np.nd
     return is_word & (as_word < 0.5 * total) & (as_word < 2 * by_chance)
 
 
+def _names_to_mend(corpus: Corpus, syllables: np.ndarray, pairs: np.ndarray, triples: np.ndarray) -> np.ndarray:
+    """Splits in a run of two or three capitalised syllables that is one name."""
+    lengths, is_capital = corpus.word_lengths, (corpus.types == UPPER) & (corpus.keys >> 5 != 0)
+    is_vietnamese = corpus.kinds & VIETNAMESE != 0
+    goes_on = corpus.is_gap & is_capital & _next(is_capital) & (is_vietnamese == _next(is_vietnamese))
+    is_mid_sentence = _next(corpus.is_gap, -1)
+    is_kind = np.isin(corpus.keys, Dictionary(_TITLES_AND_KINDS.split()).phrases.keys)
+    opens = goes_on & ~is_kind & (~_next(goes_on, -1) | _next(is_kind, -1))
+    # `Đức Quốc xã` holds the word `quốc xã`, and `Brasil Pelé` a country.
+    is_in_word = _next(_counts_at(pairs, (lengths == 2) & (corpus.types == LOWER)) > _RARELY_ALONE) & ~_next(goes_on)
+    after_people = _next(np.isin(corpus.keys, Dictionary(["người", "nước", "tại", "ở"]).phrases.keys), -1)
+    is_country = ~is_vietnamese & (_counts_at(syllables, after_people & (lengths == 1)) > 10)
+    two = opens & (lengths == 1) & (_next(lengths) == 1) & ~is_country & (is_vietnamese | ~_next(goes_on))
+    is_two = _counts_at(pairs, two & is_mid_sentence & ~is_in_word) > 0
+
+    # A third syllable belongs to a name that is seldom seen without it.
+    three = opens & is_vietnamese & _next(goes_on) & ~_next(goes_on, 2)
+    together = _counts_at(triples, three & is_mid_sentence)
+    as_name = _counts_at(pairs, (lengths == 2) & is_capital & _next(is_capital))
+    third_first = three & (lengths == 1) & (_next(lengths) == 2) & (together > 0.5 * _next(as_name))
+    third_last = three & (lengths == 2) & (_next(lengths, 2) == 1) & (together > 0.3 * as_name)
+    return (two & is_two) | third_first | _next(third_last, -1)
+
+
 def relabel(sentences: Sequence[str], teacher: Dictionary) -> list[str]:
     """`teacher` only confirms pairs that the text holds. None of its other words reach the model."""
     corpus = Corpus.of(sentences)
     runs = corpus.runs()
-    syllables, pairs = next(runs)[1], next(runs)[1]
+    syllables, pairs, triples = (next(runs)[1] for _ in range(3))
     alone = _counts_at(syllables, corpus.word_lengths == 1)
     shifted = _overlaps_to_shift(corpus, pairs, alone)
     joined = _compounds_to_join(corpus, pairs, alone, teacher) & ~_next(shifted, -2)
 
     text = np.frombuffer("\n".join(sentences).encode(), np.uint8).copy()
     text[corpus.spans[shifted | _coincidences(corpus, pairs, alone), 1]] = ord(" ")
-    text[corpus.spans[_next(shifted, -1) | joined, 1]] = ord("_")
+    is_space = text[corpus.spans[:-1, 1]] == ord(" ")
+    joined |= _next(shifted, -1) | _names_to_mend(corpus, syllables, pairs, triples)
+    text[corpus.spans[:-1, 1][joined[:-1] & is_space]] = ord("_")
     return text.tobytes().decode().split("\n")

@@ -151,6 +151,8 @@ class Hybrid:
                 continue
             is_name = set(types[gap : gap + 2]) <= {UPPER, ALLUPPER}
             is_name |= types[gap] == CASELESS and classifier.syllable(keys[gap]) % 16 >= 6
+            if len(self.classifiers) > 1 and types[gap] != CASELESS and classifier.syllable(keys[gap]) // 16 % 2:
+                is_name |= classifier.syllable(keys[gap + 1]) % 16 >= 6
             if not is_name and not is_word(gap, 3):
                 pairs = [start for start in (gap, gap + 1) if is_word(start, 2)]
                 best = max(pairs, key=scores.__getitem__, default=None)

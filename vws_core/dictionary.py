@@ -38,8 +38,7 @@ class Dictionary:
         phrases = Phrases(np.ascontiguousarray(tokens.key), np.diff(lines))
         self._refuse_long_entries(tokens, phrases)
 
-        is_first = np.zeros(len(phrases), bool)
-        is_first[np.unique(phrases.hashes(), return_index=True)[1]] = True
+        is_first = phrases.firsts()
         symbols_before = np.append(0, np.cumsum(tokens.type == SYMBOL))
         self.phrases = phrases.select(is_first)
         """The folded syllables of each word."""

@@ -32,6 +32,12 @@ class Phrases:
         """The phrases that a mask picks."""
         return Phrases(self.keys[np.repeat(chosen, self.lengths)], self.lengths[chosen])
 
+    def firsts(self) -> np.ndarray:
+        """A mask that picks each phrase once, where it first stands."""
+        is_first = np.zeros(len(self), bool)
+        is_first[np.unique(self.hashes(), return_index=True)[1]] = True
+        return is_first
+
     def without_diacritics(self) -> "Phrases":
         return Phrases(bare_keys(self.keys), self.lengths)
 

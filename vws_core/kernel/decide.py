@@ -21,7 +21,7 @@ def _classify(work: Buffer, plan: Buffer, spelling: int, first: int, stop: int) 
         fix_long_words(work, candidates)
     if plan.steps & POST:
         verify_low_confidence(work, plan, first, stop)
-        verify_three_syllables(work, first, stop)
+        verify_three_syllables(work, plan, first, stop)
     if plan.adapts_to_spelling:
         keep_english_apart(work, first, stop)
     if plan.dictionary[spelling]:

@@ -14,7 +14,7 @@ from .intrinsics import (
 )
 from .match import CLASS_MASK, WORD, fix_word, match_phrases, word_lengths_from
 from .score import SCALE
-from .spelling import IN_ENGLISH
+from .spelling import FAMILY_NAME, IN_ENGLISH
 from .state import BY_CLASSIFIER, BY_DICTIONARY, BY_ENGLISH, BY_LOW_CONFIDENCE, BY_THREE_SYLLABLES
 
 # Syllable classes from here up are those that often stand in names.
@@ -43,15 +43,17 @@ def verify_low_confidence(work: Buffer, plan: Buffer, first: int, stop: int) -> 
 
 
 @inlined
-def _is_name(work: Buffer, head: int) -> bool:
+def _is_name(work: Buffer, head: int, adapts: bool) -> bool:
     if work.type[head] == CASELESS:
         return work.syllable[head] & CLASS_MASK >= FIRST_NAME_CLASS
+    if adapts and work.syllable[head] & FAMILY_NAME and work.syllable[head + 1] & CLASS_MASK >= FIRST_NAME_CLASS:
+        return True  # Even if typed as `Trần văn nam`.
     return UPPER <= work.type[head] <= ALLUPPER and UPPER <= work.type[head + 1] <= ALLUPPER
 
 
 @inlined
-def _verify_word(work: Buffer, head: int) -> None:
-    if work.words_from[head] & _THREE_SYLLABLE_WORD or work.stage[head] != BY_CLASSIFIER or _is_name(work, head):
+def _verify_word(work: Buffer, head: int, adapts: bool) -> None:
+    if work.words_from[head] & _THREE_SYLLABLE_WORD or work.stage[head] != BY_CLASSIFIER or _is_name(work, head, adapts):
         return
     left, right = work.pair[head] & WORD != 0, work.pair[head + 1] & WORD != 0
     work.joined[head] = left and (not right or work.score[head] >= work.score[head + 1])
@@ -60,13 +62,13 @@ def _verify_word(work: Buffer, head: int) -> None:
 
 
 @stage
-def verify_three_syllables(work: Buffer, first: int, stop: int) -> None:
+def verify_three_syllables(work: Buffer, plan: Buffer, first: int, stop: int) -> None:
     """A three-syllable word that is no name and not in the dictionary keeps only its better pair, if any."""
     for block in range(first, stop - 2, 60):
         joins = match_64_bytes(work.joined, block - 1, 1, 0)
         heads = first_bits(~joins & joins >> 1 & joins >> 2 & ~joins >> 3, min(60, stop - 2 - block))
         while heads:
-            _verify_word(work, block + trailing_zeros(heads))
+            _verify_word(work, block + trailing_zeros(heads), plan.adapts_to_spelling != 0)
             heads = without_lowest_bit(heads)
 
 

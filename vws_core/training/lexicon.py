@@ -23,7 +23,9 @@ ENGLISH = (
     "van vet via"
 )
 _OFTEN = 8
-MOSTLY_CAPITAL, COMMON_NAME = 6, 9  # A class of syllables, and one of pairs.
+MOSTLY_CAPITAL = 6  # A class of syllables.
+COMMON_NAME, RARE_WORD = 9, 14  # Classes of pairs.
+LONG_WORD = 6  # The class of a longer phrase that is nearly always a word.
 
 
 def family_names() -> np.ndarray:

@@ -10,7 +10,7 @@ import numpy as np
 from ..classifier import Classifier
 from ..errors import VwsError
 from ..kernel.features import PAIR_TRAITS, SYLLABLE_TRAITS
-from ..kernel.folding import LOWER, VIETNAMESE, bare_keys
+from ..kernel.folding import LOWER, UPPER, VIETNAMESE, bare_keys
 from ..kernel.match import CLASS_MASK, WORD
 from ..model import Model
 from ..phrases import Phrases
@@ -35,7 +35,7 @@ POSTER_LOW_CONFIDENCE = (-_UNSURE, _UNSURE)
 # With a lexicon among its features, the classifier is mostly right to join a pair that the lexicon lacks.
 LOW_CONFIDENCE = (-_UNSURE, 0.0)
 _FOLDS = 5
-_RARE, _HIDDEN_SHARE = 20, 0.3
+_RARE, _HIDDEN_SHARE, _CARELESS_SHARE = 20, 0.3, 0.3
 # Beyond this many gaps, the ones that a first fit finds easy are sampled, and weighted to make up for it.
 _GAPS_IN_FULL = 600_000
 _MOST_EXAMPLES = 2_000_000
@@ -75,6 +75,17 @@ def in_both_cases(classifier: Classifier, lesson: Lesson) -> Iterator[Lesson]:
     joined = corpus.joined.copy()
     joined[gaps] = np.isin(pairs.hashes(), names) & np.isin(pairs.keys, name_syllables).reshape(-1, 2).all(axis=1)
     yield replace(lesson, corpus=replace(corpus, joined=joined | (corpus.joined & is_loanword)))
+
+
+def _with_careless_names(lesson: Lesson, family: np.ndarray, random: np.random.Generator) -> Lesson:
+    """Some lines with full names, typed as `Trần văn nam` or `trần văn nam` among other capitals."""
+    corpus = lesson.corpus
+    is_name = np.isin(corpus.keys, family) & (corpus.word_lengths >= 3) & (np.roll(corpus.types, -2) == UPPER)
+    is_name &= random.random(len(corpus)) < _CARELESS_SHARE
+    word_of_token = np.cumsum(corpus.word_lengths > 0) - 1
+    is_lowered = is_name[corpus.word_lengths > 0][word_of_token] & ~(is_name & (random.random(len(corpus)) < 0.5))
+    careless = replace(corpus, kinds=np.where(is_lowered, corpus.lower_cased().kinds, corpus.kinds))
+    return replace(lesson, corpus=careless.select(np.logical_or.reduceat(is_name, corpus.lines[:-1])))
 
 
 def hard_examples(classifier: Classifier, lessons: Sequence[Lesson], adapts: bool) -> Examples:
@@ -150,7 +161,9 @@ def _train_full(corpus: Corpus, is_bare: bool, progress: Progress) -> tuple[Clas
         others = _forgetting_rare_words(counts - own, random)
         knows_pair = others.phrases[0, : len(blank.pair_weights)] > 0
         payloads = syllable_payloads(syllables, others, is_bare), phrase_payloads(syllables, phrases, others)
-        lessons += in_both_cases(blank, Lesson(fold, *payloads, knows_pair))
+        lesson = Lesson(fold, *payloads, knows_pair)
+        careless = _with_careless_names(lesson, bare_keys(family_names()) if is_bare else family_names(), random)
+        lessons += [*in_both_cases(blank, lesson), *[careless] * bool(len(careless.corpus))]
     classifier = replace(
         _fit_lessons(blank, lessons, False, progress, label),
         syllable_payloads=syllable_payloads(syllables, counts, is_bare),

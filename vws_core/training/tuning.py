@@ -26,10 +26,10 @@ _ANCHOR_SCORE, _ANCHOR_IMPORTANCE, _ANCHORS = 1.0, 100.0, 500
 _PRIOR_SCALE = 0.25
 
 
-def _extended(base: Classifier, vocabulary: Vocabulary) -> Classifier:
+def extended(base: Classifier, syllables: np.ndarray, phrases: Phrases) -> Classifier:
     """The classifier with blank entries for the syllables and phrases that it lacks."""
-    syllables = np.setdiff1d(vocabulary.syllables, base.syllable_keys)
-    new = vocabulary.phrases.select(places_in(base.phrases.hashes(), vocabulary.phrases.hashes()) < 0)
+    syllables = np.setdiff1d(syllables, base.syllable_keys)
+    new = phrases.select(places_in(base.phrases.hashes(), phrases.hashes()) < 0)
     pairs, longer = new.select(new.lengths == 2), new.select(new.lengths > 2)
     # A new syllable starts from the weights of an unknown one.
     unknown = np.repeat(base.syllable_weights[:1], len(syllables), axis=0)
@@ -55,7 +55,7 @@ def _with_labelled_words(classifier: Classifier, counts: Counts) -> np.ndarray:
 
 
 def _tune(base: Classifier, corpus: Corpus, vocabulary: Vocabulary) -> Classifier:
-    classifier = _extended(base, vocabulary)
+    classifier = extended(base, vocabulary.syllables, vocabulary.phrases)
     knows_pair = np.ones(len(classifier.pair_weights), bool)
     lesson = Lesson(corpus, classifier.syllable_payloads, classifier.phrase_payloads, knows_pair)
     examples = hard_examples(classifier, list(in_both_cases(classifier, lesson)), adapts=True)
