@@ -10,7 +10,7 @@ from scripts.corpora import SPELLINGS, ud_vtb
 from scripts.tables import print_table
 from vws_core import Model, Segmenter
 from vws_core.evaluation import Scores, compare, evaluate, folds_of
-from vws_core.gold import unlabelled
+from vws_core.formats.gold import unlabelled
 from vws_core.options import ALGORITHMS
 
 pretrained_option = click.option(

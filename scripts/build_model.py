@@ -13,7 +13,7 @@ from scripts.hard_cases import with_hard_cases
 from scripts.listed_words import LISTED_WORDS, with_words
 from scripts.relabel import relabel
 from vws_core import Dictionary, Model
-from vws_core.gold import unlabelled
+from vws_core.formats.gold import unlabelled
 from vws_core.training.trainer import train
 from vws_core.training.tuning import tune
 

@@ -6,8 +6,8 @@ import unicodedata
 from collections.abc import Callable
 from pathlib import Path
 
-from vws_core.files import read_text
-from vws_core.gold import read_gold
+from vws_core.formats.files import read_text
+from vws_core.formats.gold import read_gold
 
 KINDS_OF_TEXT = ("legal", "literature", "wikipedia")
 

@@ -28,7 +28,7 @@ from scripts.spark_jobs import Submitted
 from vws_core import Dictionary, Model, Segmenter
 from vws_core.classifier import Classifier
 from vws_core.evaluation import evaluate
-from vws_core.gold import unlabelled
+from vws_core.formats.gold import unlabelled
 from vws_core.phrases import Phrases
 from vws_core.selection.choice import Choice
 from vws_core.selection.local import choose

@@ -10,8 +10,8 @@ from scripts.corpora import cvws, data_path, ud_vtb
 from scripts.tables import print_table
 from vws_core import Dictionary, Segmenter
 from vws_core.evaluation import Scores, compare, evaluate, folds_of
-from vws_core.files import read_text
-from vws_core.gold import unlabelled
+from vws_core.formats.files import read_text
+from vws_core.formats.gold import unlabelled
 from vws_core.selection.overlap import ratios
 from vws_core.training.trainer import train
 

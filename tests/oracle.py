@@ -157,6 +157,12 @@ class Hybrid:
                 pairs = [start for start in (gap, gap + 1) if is_word(start, 2)]
                 best = max(pairs, key=scores.__getitem__, default=None)
                 joined[gap], joined[gap + 1] = best == gap, best == gap + 1
+        for gap in range(len(keys) - 3 if len(self.classifiers) > 1 else 0):
+            syllable = classifier.syllable(keys[gap])
+            is_plain = types[gap + 3] == LOWER or (types[gap] == CASELESS and syllable % 16 < 6)
+            is_two = is_word(gap, 2) and is_word(gap + 2, 2) and not is_word(gap, 4) and not syllable // 16 % 2
+            if is_plain and is_two and [joined[gap - 1], *joined[gap : gap + 4]] == [False, True, True, True, False]:
+                joined[gap + 1] = False
         return joined
 
     def _bare_gaps(self, keys, kinds):

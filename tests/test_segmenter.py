@@ -66,6 +66,9 @@ def test_other_spellings_keep_their_words(segmenter, spelling):
         "Tổng_thống Mỹ Barack_Obama đang thăm Việt_Nam .",
         "Chủ_tịch tỉnh Quảng_Nam Lê_Minh_Khoa đã phát_biểu .",
         "Anh Khôi gặp chị Nguyễn_Thị_Hoàng_Mai .",
+        "Người Do_Thái đã đến phố Hàng_Mành và tỉnh Hồ_Bắc .",
+        "Giám_đốc Vinatex Kiều_Hữu_Hiếu đã phát_biểu .",
+        "Hôm_qua Lan gặp nguyễn_thị_hương ở chợ .",
         "the quick brown fox can do it so that man may be on time",
         "He can sing a song on the long bus trip , and then hang the map .",
         "Tôi đang học machine learning ở thư_viện .",
@@ -73,6 +76,14 @@ def test_other_spellings_keep_their_words(segmenter, spelling):
 )
 def test_names_in_a_row_stay_apart_and_english_is_not_glued(segmenter, labelled):
     assert segmenter.segment(labelled.replace("_", " ")) == labelled
+
+
+@pytest.mark.parametrize(
+    "labelled", ["Họ cung_cấp giải_pháp hóa_đơn điện_tử .", "Sinh_viên có nhiều thời_gian thực_hành ."]
+)
+def test_a_longer_word_across_two_does_not_glue_them(segmenter, labelled):
+    for respell in (str, str.lower):
+        assert segmenter.segment(respell(labelled).replace("_", " ")) == respell(labelled)
 
 
 def test_a_syllable_between_two_spellings_goes_to_one_word(segmenter):

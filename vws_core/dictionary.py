@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 
 from .errors import VwsError
-from .files import decode, plain_stem, read_bytes
+from .formats.files import decode, plain_stem, read_bytes
+from .formats.word_lists import format_words, parse_words
 from .kernel.calls import Rows, Tokens, scan
 from .kernel.folding import SYMBOL
 from .kernel.match import WORD
 from .kernel.state import MAX_WORD_SYLLABLES
 from .phrases import Phrases
-from .word_lists import format_words, parse_words
 
 
 def _encode(words: Iterable[str]) -> bytes:

@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 
 from .dictionary import Dictionary
 from .errors import VwsError
-from .gold import unlabelled
+from .formats.gold import unlabelled
 from .segmenter import Segmenter
 
 

@@ -17,7 +17,7 @@ import numpy as np
 from .classifier import Classifier, shape_of
 from .dictionary import Dictionary
 from .errors import VwsError
-from .files import read_bytes, replacing
+from .formats.files import read_bytes, replacing
 from .kernel.calls import Plan
 from .kernel.score import SCALE
 from .kernel.state import MAX_WORD_SYLLABLES

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any
 
 from .dictionary import Dictionary
@@ -92,7 +93,7 @@ class Segmenter:
     def uses_classifier(self) -> bool:
         return bool(_STEPS[self._algorithm] & CLASSIFY)
 
-    @property
+    @cached_property
     def known_words(self) -> Dictionary:
         """Every word in the lists that this segmenter consults."""
         lexicon = self.model.lexicon if self.uses_classifier or self._dictionary is None else ()

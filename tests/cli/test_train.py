@@ -33,3 +33,10 @@ def test_cross_validation_scores_every_distinct_sentence_once(vws, folder):
     result = json.loads(vws("evaluate", "gold.txt", "gold.txt", "--folds", "3", "--poster-features", "--json").stdout)
     assert result["words"] == sum(len(line.split()) for line in set((folder / "gold.txt").read_text().splitlines()))
     assert result["f1"] > 0.95
+
+
+def test_raw_text_is_not_scored_as_labelled_text(vws, folder):
+    (folder / "raw.txt").write_text("\n".join(RAW * 2))
+    assert "joins no syllables" in vws("evaluate", "raw.txt", fails=True).stderr
+    (folder / "short.txt").write_text("Tôi đi về .")
+    assert json.loads(vws("evaluate", "short.txt", "--json").stdout)["f1"] == 1

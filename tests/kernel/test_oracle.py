@@ -7,7 +7,7 @@ from scripts.corpora import SPELLINGS, ud_vtb
 from tests import oracle
 from tests.texts import CASES, LABELLED, RAW, generated
 from vws_core import Dictionary, Model, Segmenter
-from vws_core.gold import unlabelled
+from vws_core.formats.gold import unlabelled
 from vws_core.training.trainer import train
 
 STEPS = {"lr": (False, False), "lm+lr": (True, False), "lr+post": (False, True), "hybrid": (True, True)}
@@ -64,6 +64,19 @@ def test_the_hybrid_equals_the_oracle_on_real_text_in_every_spelling(data_dir):
     lines = list(map(unlabelled, ud_vtb("dev")))
     texts = [respell(line) for n, respell in enumerate(SPELLINGS.values()) for line in lines[n::30]]
     assert_equals_oracle(Model.bundled(), texts)
+
+
+def test_the_hybrid_equals_the_oracle_where_its_last_rules_apply():
+    pieces = [
+        "giải pháp hóa đơn",
+        "thời gian thực hành",
+        "Nguyễn văn nam",
+        "trần thị hương",
+        "Đông Dương Tạp chí",
+        "và",
+    ]
+    texts = generated(5, 8, pieces, 40, " ")
+    assert_equals_oracle(Model.bundled(), texts + [text.lower() for text in texts])
 
 
 def test_the_posters_system_equals_the_oracle():

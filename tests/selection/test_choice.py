@@ -3,7 +3,7 @@ import pytest
 from tests.selection.plain import LINES, WORDS
 from vws_core import Dictionary, Segmenter
 from vws_core.evaluation import evaluate
-from vws_core.gold import unlabelled
+from vws_core.formats.gold import unlabelled
 
 DISHES = ["bún đậu mắm tôm", "chè khúc bạch", "cá lóc nướng trui"]
 MENU = [f"Quán số {number} bán {dish} rất ngon." for number, dish in enumerate(DISHES * 3)]

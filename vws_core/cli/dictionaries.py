@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ..errors import VwsError
-from ..files import naming, replacing
+from ..formats.files import naming, replacing
 from ..selection import METHODS
 from ..spark.folders import is_hidden, names_by_stem
 from .options import INPUT_FILE, OUTPUT_FILE, F, algorithm_option, check_output, encoding_option, model_option
@@ -109,7 +109,7 @@ def _choose(
     report: Path | None,
 ) -> "Choice":
     from ..dictionary import Dictionary
-    from ..gold import read_gold
+    from ..formats.gold import read_gold
     from ..model import Model
     from ..selection.choice import require_labels
     from ..selection.local import choose

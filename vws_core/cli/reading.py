@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import VwsError
-from ..files import COMPRESSIONS, naming, plain_suffix
+from ..formats.files import COMPRESSIONS, naming, plain_suffix
 
 MAX_LINE_BYTES = 1 << 30
 _BLOCK_BYTES = 1 << 20

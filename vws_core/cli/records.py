@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ..errors import VwsError
-from ..files import naming, open_binary
+from ..formats.files import naming, open_binary
 from .reading import Source
 
 _PARQUET_BATCH_ROWS = 16384

@@ -10,7 +10,7 @@ from typing import IO, Any
 
 import click
 
-from ..files import naming, replacing
+from ..formats.files import naming, replacing
 from ..options import STYLES, thread_count
 from .options import OUTPUT_FILE, build_segmenter, check_output, encoding_option, segmenter_options
 from .reading import Source, format_of, progress

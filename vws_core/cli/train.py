@@ -53,7 +53,7 @@ def train(gold: tuple[Path, ...], output: Path, start: str | None, poster_featur
     \b
       vws train labelled.txt --from bundled -o my.model
     """
-    from ..gold import read_gold
+    from ..formats.gold import read_gold
 
     check_output(output, [*gold, Path(start) if start else None])
     sentences = read_gold(gold)
@@ -121,13 +121,14 @@ def evaluate(
       vws evaluate labelled.txt --folds 10 --from bundled
     """
     from .. import evaluation
-    from ..gold import read_gold
+    from ..formats.gold import read_gold, refuse_raw_text
 
     if folds and (predicted or choices["model"]):
         raise click.UsageError("--folds trains its own models, so it goes with neither --predicted nor --model")
     if not folds and (start or poster_features):
         raise click.UsageError("--from and --poster-features say how to train, so they need --folds")
     sentences = read_gold(gold)
+    refuse_raw_text(sentences)
     if folds:
         fit, result = _trainer(start, poster_features), evaluation.Evaluation()
         for training, held_out in evaluation.folds_of(sentences, folds):

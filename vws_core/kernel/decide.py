@@ -4,7 +4,13 @@ from .compiling import stage
 from .folding import SYMBOL
 from .intrinsics import Buffer, as_int, clear, int64_at, unchecked
 from .match import fix_long_words, fix_user_words, match_backward, match_forward, match_phrases, mix_keys
-from .repair import adopt_dictionary_words, keep_english_apart, verify_low_confidence, verify_three_syllables
+from .repair import (
+    adopt_dictionary_words,
+    keep_english_apart,
+    verify_four_syllables,
+    verify_low_confidence,
+    verify_three_syllables,
+)
 from .score import look_up_syllables, score_gaps
 from .spelling import assign_types, find_english, find_spellings
 from .state import ACCENTED, BACKWARD, BARE, BLANKS, CLASSIFY, FIRST, FORWARD, LONG_WORDS, MIXED, POST
@@ -22,6 +28,8 @@ def _classify(work: Buffer, plan: Buffer, spelling: int, first: int, stop: int) 
     if plan.steps & POST:
         verify_low_confidence(work, plan, first, stop)
         verify_three_syllables(work, plan, first, stop)
+    if plan.steps & POST and plan.adapts_to_spelling:
+        verify_four_syllables(work, first, stop)
     if plan.adapts_to_spelling:
         keep_english_apart(work, first, stop)
     if plan.dictionary[spelling]:

@@ -1,7 +1,7 @@
-"""Rules that follow the classifier: the poster's two, one for English, and the weighing of a user's dictionary."""
+"""Rules that follow the classifier: the poster's two, two of ours, and the weighing of a user's dictionary."""
 
 from .compiling import inlined, stage
-from .folding import ALLUPPER, CASELESS, UPPER
+from .folding import ALLUPPER, CASELESS, LOWER, UPPER
 from .intrinsics import (
     Buffer,
     bit_length,
@@ -15,13 +15,13 @@ from .intrinsics import (
 from .match import CLASS_MASK, WORD, fix_word, match_phrases, word_lengths_from
 from .score import SCALE
 from .spelling import FAMILY_NAME, IN_ENGLISH
-from .state import BY_CLASSIFIER, BY_DICTIONARY, BY_ENGLISH, BY_LOW_CONFIDENCE, BY_THREE_SYLLABLES
+from .state import BY_CLASSIFIER, BY_DICTIONARY, BY_ENGLISH, BY_FOUR_SYLLABLES, BY_LOW_CONFIDENCE, BY_THREE_SYLLABLES
 
 # Syllable classes from here up are those that often stand in names.
 FIRST_NAME_CLASS = 6
 # Pair classes from here up were seen as whole words.
 FIRST_WORD_CLASS = 6
-_THREE_SYLLABLE_WORD = 1 << 2
+_THREE_SYLLABLE_WORD, _FOUR_SYLLABLE_WORD = 1 << 2, 1 << 3
 # The log-odds that being in the user's dictionary adds to a word, for each gap inside it.
 DICTIONARY_EVIDENCE = 6 * SCALE
 
@@ -53,7 +53,11 @@ def _is_name(work: Buffer, head: int, adapts: bool) -> bool:
 
 @inlined
 def _verify_word(work: Buffer, head: int, adapts: bool) -> None:
-    if work.words_from[head] & _THREE_SYLLABLE_WORD or work.stage[head] != BY_CLASSIFIER or _is_name(work, head, adapts):
+    if (
+        work.words_from[head] & _THREE_SYLLABLE_WORD
+        or work.stage[head] != BY_CLASSIFIER
+        or _is_name(work, head, adapts)
+    ):
         return
     left, right = work.pair[head] & WORD != 0, work.pair[head + 1] & WORD != 0
     work.joined[head] = left and (not right or work.score[head] >= work.score[head + 1])
@@ -70,6 +74,20 @@ def verify_three_syllables(work: Buffer, plan: Buffer, first: int, stop: int) ->
         while heads:
             _verify_word(work, block + trailing_zeros(heads), plan.adapts_to_spelling != 0)
             heads = without_lowest_bit(heads)
+
+
+@stage
+def verify_four_syllables(work: Buffer, first: int, stop: int) -> None:
+    """Two words that a third spans, as `giải pháp hóa` does in `giải pháp hóa đơn`, stay two."""
+    for block in range(first, stop - 3, 59):
+        joins = match_64_bytes(work.joined, block - 1, 1, 0)
+        heads = first_bits(~joins & joins >> 1 & joins >> 2 & joins >> 3 & ~joins >> 4, min(59, stop - 3 - block))
+        while heads:
+            head, heads = block + trailing_zeros(heads), without_lowest_bit(heads)
+            is_plain = work.type[head + 3] == LOWER or (work.type[head] == CASELESS and not _is_name(work, head, True))
+            is_two = work.pair[head] & work.pair[head + 2] & WORD and not work.words_from[head] & _FOUR_SYLLABLE_WORD
+            if is_plain and is_two and not work.syllable[head] & FAMILY_NAME:
+                work.joined[head + 1], work.stage[head + 1] = False, BY_FOUR_SYLLABLES
 
 
 @stage

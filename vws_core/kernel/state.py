@@ -40,9 +40,10 @@ STAGE_NAMES = (
     "English",
     "dictionary",
     "user words",
+    "post: four syllables",
 )
 BY_CLASSIFIER, BY_TOKEN_RULES, BY_MATCHING, BY_LOW_CONFIDENCE, BY_THREE_SYLLABLES = range(5)
-BY_ENGLISH, BY_DICTIONARY, BY_USER = range(5, 8)
+BY_ENGLISH, BY_DICTIONARY, BY_USER, BY_FOUR_SYLLABLES = range(5, 9)
 
 # Tables are given by address, for ACCENTED and for BARE; 0 means none.
 PLAN = np.dtype(

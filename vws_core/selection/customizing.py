@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..dictionary import Dictionary
-from ..word_lists import format_words
+from ..formats.word_lists import format_words
 from .counts import SYLLABLE, WORD, values
 from .discovery import discover
 from .knowledge import Knowledge

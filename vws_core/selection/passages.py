@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..batches import all_rows
-from ..gold import unlabelled
+from ..formats.gold import unlabelled
 from ..kernel.calls import Rows, Tokens, scan
 from ..kernel.folding import SYMBOL
 from ..kernel.tables import extend_all

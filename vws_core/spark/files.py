@@ -13,7 +13,7 @@ from pyspark.errors.exceptions.captured import CapturedException
 from pyspark.sql import SparkSession
 
 from vws_core.errors import VwsError
-from vws_core.files import COMPRESSIONS, naming
+from vws_core.formats.files import COMPRESSIONS, naming
 from vws_core.spark.folders import is_hidden
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from vws_core.errors import VwsError
-from vws_core.files import plain_stem
+from vws_core.formats.files import plain_stem
 
 
 def is_hidden(name: str) -> bool:

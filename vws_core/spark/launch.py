@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from vws_core.errors import VwsError
-from vws_core.files import naming
+from vws_core.formats.files import naming
 from vws_core.spark.driver import status
 from vws_core.spark.settings import BATCH_ONLY, CHOICES, STREAM_ONLY, Settings, flag_of, parse_config
 

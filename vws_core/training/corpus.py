@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..gold import unlabelled
+from ..formats.gold import unlabelled
 from ..kernel.calls import Rows, scan
 from ..kernel.folding import LOWER, NUMBER, SYMBOL, TYPE_MASK, VIETNAMESE, bare_keys
 from ..kernel.tables import extend_all

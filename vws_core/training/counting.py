@@ -14,17 +14,6 @@ from .corpus import Corpus
 # Pairs that are never joined add little accuracy, but choosing and customising dictionaries lean on them.
 _TOKENS_PER_THRESHOLD_STEP = 2_000_000
 
-SYLLABLE_COUNTS = (
-    "total",
-    "alone",
-    "mid_sentence",
-    "capitalised",
-    "opens_long_name",
-    "inside_name",
-    "closes_name",
-)
-PHRASE_COUNTS = ("total", "as_word", "joined", "as_name")
-
 
 def places_in(known: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     """The index in `known` of each wanted value, or -1."""
@@ -78,10 +67,12 @@ class Vocabulary:
 
 @dataclass(frozen=True)
 class Counts:
-    """A row for each of SYLLABLE_COUNTS and PHRASE_COUNTS, a column for each entry of a vocabulary."""
+    """A column for each entry of a vocabulary."""
 
     syllables: np.ndarray
+    """Rows: in all, alone, mid-sentence, with a capital there, opening a long name, inside a name, closing one."""
     phrases: np.ndarray
+    """Rows: in all, as a word, joined throughout, as a name."""
 
     def __add__(self, other: "Counts") -> "Counts":
         return Counts(self.syllables + other.syllables, self.phrases + other.phrases)
@@ -119,7 +110,7 @@ def _count_syllables(corpus: Corpus, syllables: np.ndarray) -> np.ndarray:
 
 
 def _count_phrases(corpus: Corpus, phrases: Phrases) -> np.ndarray:
-    counts = np.zeros((len(PHRASE_COUNTS), len(phrases)), np.int64)
+    counts = np.zeros((4, len(phrases)), np.int64)
     known = phrases.hashes()
     all_joined = np.ones(len(corpus), bool)
     for length, hashes, is_whole in corpus.runs(across_symbols=True):

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..classifier import Classifier
 from ..errors import VwsError
+from ..formats.gold import NO_JOINS
 from ..kernel.features import PAIR_TRAITS, SYLLABLE_TRAITS
 from ..kernel.folding import LOWER, UPPER, VIETNAMESE, bare_keys
 from ..kernel.match import CLASS_MASK, WORD
@@ -44,7 +45,7 @@ _MOST_EXAMPLES = 2_000_000
 def read_corpus(sentences: Sequence[str]) -> Corpus:
     corpus = Corpus.of(sentences)
     if not corpus.joined.any():
-        raise VwsError("the labelled text joins no syllables. Mark words with underscores, as in Học_sinh")
+        raise VwsError(NO_JOINS)
     if corpus.joined[corpus.is_gap].all():
         raise VwsError("the labelled text has no two words side by side, so there is nothing to tell apart")
     return corpus

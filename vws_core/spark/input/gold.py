@@ -7,7 +7,7 @@ from itertools import product
 from pyspark.sql import DataFrame, SparkSession
 
 from vws_core import VwsError
-from vws_core.gold import parse_gold
+from vws_core.formats.gold import parse_gold
 from vws_core.spark.files import Location
 from vws_core.spark.input.reading import ONLY_CORPUS, read_texts
 from vws_core.spark.input.resources import files_by_stem

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pyspark.sql import SparkSession
 
 from vws_core import Dictionary, Model, VwsError
-from vws_core.files import plain_stem
+from vws_core.formats.files import plain_stem
 from vws_core.selection.request import Request
 from vws_core.spark.files import Location
 from vws_core.spark.folders import names_by_stem

@@ -2,10 +2,10 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from .errors import VwsError
+from ..errors import VwsError
 from .files import decode, read_bytes
 
 _CONLLU_ROW = re.compile(r"\d+(?:[-.]\d+)?\t[^\t]+\t")
@@ -14,6 +14,8 @@ _BRACKETS = {"LBKT": "(", "RBKT": ")"}  # The Vietnamese Treebank's spelling.
 # An underscore joins two syllables. Beside a space or another underscore it is text.
 _JOINER = re.compile(r"_(?<=[^\s_]_)(?=[^\s_])")
 _LINES_THAT_SHOW_THE_FORMAT = 20
+_MOST_LONE_WORDS = 100  # Of real text, about one word in four has two syllables or more.
+NO_JOINS = "the labelled text joins no syllables. Mark words with underscores, as in Học_sinh"
 
 
 def read_gold(paths: Iterable[str | os.PathLike[str]]) -> list[str]:
@@ -32,6 +34,12 @@ def parse_gold(data: bytes, name: str) -> list[str]:
     if not sentences:
         raise VwsError(f"{name} holds no sentences")
     return sentences
+
+
+def refuse_raw_text(sentences: Sequence[str]) -> None:
+    """Taken for labelled text, it would give scores that mean nothing."""
+    if not any(map(_JOINER.search, sentences)) and sum(line.count(" ") + 1 for line in sentences) > _MOST_LONE_WORDS:
+        raise VwsError(NO_JOINS)
 
 
 def unlabelled(text: str) -> str:

@@ -1,7 +1,7 @@
 import pytest
 
 from vws_core import VwsError
-from vws_core.gold import parse_gold, read_gold, unlabelled
+from vws_core.formats.gold import parse_gold, read_gold, unlabelled
 
 SENTENCES = ["Học_sinh ( lớp 1 ) học .", "Cảm_ơn #"]
 ROW = "{}\t{}\t_\tX\t_\t_\t0\tdep\t_\t_\n"

@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Callable, Iterable
 
-from .errors import VwsError
+from ..errors import VwsError
 
 _COMMENT = re.compile(r"^#|\s#(?:\s|$)")
 _SEPARATORS = {sign: re.compile(rf"{sign}(?! [^\W\d])") for sign in "\t;,"}  # But not as in `ăn, ở`.
