@@ -8,10 +8,10 @@ from pathlib import Path
 import click
 
 import vws_core
-from scripts.corpora import KINDS_OF_TEXT, data_path, model_labelled, ud_vtb
+from scripts.corpora import KINDS_OF_TEXT, data_path, model_labelled, own_labels, ud_vtb
 from scripts.hard_cases import with_hard_cases
-from scripts.listed_words import LISTED_WORDS, with_words
-from scripts.relabel import relabel
+from scripts.listed_words import with_words
+from scripts.relabel import correct, relabel
 from vws_core import Dictionary, Model
 from vws_core.formats.gold import unlabelled
 from vws_core.training.trainer import train
@@ -31,7 +31,8 @@ def pretrained() -> Model:
     sentences = [line for kind in KINDS_OF_TEXT for line in model_labelled(kind)]
     _report("correcting the model-labelled text")
     sentences = relabel(sentences, Dictionary.load(data_path("dictionaries/wiktionary.txt")))
-    return with_words(train(with_hard_cases(sentences), progress=_report), Dictionary.load(LISTED_WORDS))
+    sentences = correct(sentences, own_labels("corrections"))
+    return with_words(train(with_hard_cases(sentences), progress=_report), Dictionary(own_labels("words")))
 
 
 def finish(base: Model, gold: list[str]) -> Model:

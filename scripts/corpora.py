@@ -1,4 +1,4 @@
-"""The public data that the scripts read, from the folder that VWS_DATA names."""
+"""The data that the scripts read: the public data in the folder that VWS_DATA names, and our own labels."""
 
 import os
 import sys
@@ -28,6 +28,12 @@ def cvws() -> list[str]:
 
 def model_labelled(kind: str) -> list[str]:
     return read_text(data_path(f"model-labelled/{kind}.txt.xz")).splitlines()
+
+
+def own_labels(name: str) -> list[str]:
+    """The lines of one of this project's own model-labelled files."""
+    lines = read_text(Path(__file__).with_name("labels") / f"{name}.txt").splitlines()
+    return [line for line in lines if not line.startswith("#")]
 
 
 def raw_text(kind: str) -> list[str]:

@@ -1,7 +1,6 @@
-"""Gives a model the words of `listed_words.txt`, which its training text lacks."""
+"""Gives a model words that its training text lacks."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
@@ -12,7 +11,6 @@ from vws_core.phrases import Phrases
 from vws_core.training.lexicon import LONG_WORD, RARE_WORD
 from vws_core.training.tuning import extended
 
-LISTED_WORDS = Path(__file__).with_name("listed_words.txt")
 # A listed word looks like one that the text holds a few times, always joined, with a weak bond.
 _PAIR, _IDIOM = RARE_WORD | WORD | 1 << BOND_SHIFT, LONG_WORD | WORD | SURE
 

@@ -88,6 +88,13 @@ def _names_to_mend(corpus: Corpus, syllables: np.ndarray, pairs: np.ndarray, tri
     return (two & is_two) | third_first | _next(third_last, -1)
 
 
+def _rewritten(corpus: Corpus, sentences: Sequence[str], split: np.ndarray, joined: np.ndarray) -> list[str]:
+    text, gaps = np.frombuffer("\n".join([*sentences, ""]).encode(), np.uint8).copy(), corpus.spans[:, 1]
+    text[gaps[split & corpus.joined]] = ord(" ")
+    text[gaps[joined & (text[gaps] == ord(" "))]] = ord("_")
+    return text.tobytes().decode().split("\n")[:-1]
+
+
 def relabel(sentences: Sequence[str], teacher: Dictionary) -> list[str]:
     """`teacher` only confirms pairs that the text holds. None of its other words reach the model."""
     corpus = Corpus.of(sentences)
@@ -96,10 +103,17 @@ def relabel(sentences: Sequence[str], teacher: Dictionary) -> list[str]:
     alone = _counts_at(syllables, corpus.word_lengths == 1)
     shifted = _overlaps_to_shift(corpus, pairs, alone)
     joined = _compounds_to_join(corpus, pairs, alone, teacher) & ~_next(shifted, -2)
-
-    text = np.frombuffer("\n".join(sentences).encode(), np.uint8).copy()
-    text[corpus.spans[shifted | _coincidences(corpus, pairs, alone), 1]] = ord(" ")
-    is_space = text[corpus.spans[:-1, 1]] == ord(" ")
     joined |= _next(shifted, -1) | _names_to_mend(corpus, syllables, pairs, triples)
-    text[corpus.spans[:-1, 1][joined[:-1] & is_space]] = ord("_")
-    return text.tobytes().decode().split("\n")
+    return _rewritten(corpus, sentences, shifted | _coincidences(corpus, pairs, alone), joined)
+
+
+def correct(sentences: Sequence[str], corrections: Sequence[str]) -> list[str]:
+    """Gives three syllables the reading that a correction has, wherever they are whole words and no name."""
+    corpus, right = Corpus.of(sentences), Corpus.of(corrections)
+    firsts = right.lines[:-1]
+    _, triples, is_whole = next(run for run in corpus.runs() if run[0] == 3)
+    which = places_in(right.phrases_at(firsts, 3).hashes(), triples)
+    applies = (which >= 0) & is_whole & (corpus.word_lengths > 0) & ~_next(corpus.joined, 2)
+    applies &= (_next(corpus.types) == LOWER) & (_next(corpus.types, 2) == LOWER)
+    joins = [_next(applies & right.joined[firsts + gap][which], -gap) for gap in (0, 1)]
+    return _rewritten(corpus, sentences, applies | _next(applies, -1), joins[0] | joins[1])

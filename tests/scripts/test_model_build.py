@@ -1,5 +1,6 @@
-from scripts.listed_words import LISTED_WORDS, with_words
-from scripts.relabel import relabel
+from scripts.corpora import own_labels
+from scripts.listed_words import with_words
+from scripts.relabel import correct, relabel
 from tests.texts import LABELLED, RAW
 from vws_core import Dictionary, Model, Segmenter
 
@@ -14,6 +15,11 @@ def test_a_name_that_was_cut_up_is_mended_but_titles_stay_apart():
     ]
 
 
+def test_a_correction_applies_only_where_its_syllables_are_whole_words():
+    lines = ["Có_thể_lực tốt", "họ có_thể lực yếu", "có_thể lực_lượng", "có_thể , lực", "ông Có_Thể_Lực"]
+    assert correct(lines, ["có thể_lực"]) == ["Có thể_lực tốt", "họ có thể_lực yếu", *lines[2:]]
+
+
 def test_a_listed_word_is_joined_in_both_spellings_unless_the_text_said_otherwise(segmenter):
     text = "Họ thấy chuỗi khối và mèo tha cá rán"
     assert "_" not in segmenter.segment(text)
@@ -26,4 +32,4 @@ def test_a_listed_word_is_joined_in_both_spellings_unless_the_text_said_otherwis
 
 
 def test_the_bundled_model_was_built_with_the_listed_words():
-    assert Model.bundled().lexicon.holds(Dictionary.load(LISTED_WORDS).words).mean() > 0.99
+    assert Model.bundled().lexicon.holds(own_labels("words")).mean() > 0.99
