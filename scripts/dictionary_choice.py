@@ -23,7 +23,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from scripts.corpora import KINDS_OF_TEXT as CORPORA
-from scripts.corpora import data_path, model_labelled, raw_text, ud_vtb
+from scripts.corpora import data_path, model_labelled, own_labels, raw_text, ud_vtb
 from scripts.spark_jobs import Submitted
 from vws_core import Dictionary, Model, Segmenter
 from vws_core.classifier import Classifier
@@ -161,6 +161,8 @@ def hidden_words(setup: Setup) -> Findings:
             f"{share:.1%} of the {len(words):,} lower-case words added to {start} are labelled words",
             share >= 0.9,
         )
+        unlisted = _outside(Dictionary(own_labels("words")), words)
+        yield f"{true_words.holds(unlisted).mean():.1%} of the {len(unlisted):,} that are not our listed words", None
     new = _outside(model.lexicon, lower)
     yield f"{true_words.holds(new).mean():.1%} of the {len(new):,} that are outside the lexicon too", None
 
