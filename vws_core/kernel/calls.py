@@ -11,7 +11,7 @@ from . import emit
 from .features import TRAITS
 from .folding import TYPE_MASK
 from .intrinsics import Buffer
-from .memory import table_memory
+from .memory import result_memory, table_memory
 from .pipeline import describe_gaps, segment_rows
 from .scan import LOOKAHEAD
 from .state import CHUNK_BYTES, MAX_LINE_TOKENS, PLAN, WORKSPACE
@@ -131,7 +131,7 @@ def _fill(plan: Plan, form: int, rows: Rows, out: np.ndarray, marks: np.ndarray,
 
 def run(plan: Plan, form: int, rows: Rows) -> Output:
     size, count = room_for(form, rows.size)
-    out, marks = np.empty(size, np.uint8), np.empty(count, np.int64)  # Pages never written cost nothing.
+    out, marks = result_memory(size), np.empty(count, np.int64)
     row_offsets = np.zeros(len(rows.offsets), np.int64)
     written = _fill(plan, form, rows, out, marks, row_offsets[1:])
     if form <= emit.LINES:
@@ -147,7 +147,7 @@ def run_inline(plan: Plan, rows: Rows, threads: int) -> Output:
 
     That form never outgrows its input, so each piece is written in its own place and seldom has to move.
     """
-    out, row_offsets = np.empty(rows.size, np.uint8), np.zeros(len(rows.offsets), np.int64)
+    out, row_offsets = result_memory(rows.size), np.zeros(len(rows.offsets), np.int64)
     pieces = list(rows.pieces(rows.size + 1, threads))
     first_rows = list(accumulate((len(piece.offsets) - 1 for piece in pieces), initial=1))
 

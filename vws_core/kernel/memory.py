@@ -1,9 +1,10 @@
-"""Memory for tables that are read at random."""
+"""Memory for tables that are read at random, and for results."""
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 _CACHE_LINE, _HUGE_PAGE = 64, 1 << 21
+_MOST_REUSED_BY_MALLOC = 1 << 25
 
 
 def table_memory(count: int, element: DTypeLike) -> np.ndarray:
@@ -14,3 +15,12 @@ def table_memory(count: int, element: DTypeLike) -> np.ndarray:
     aligned = block[-block.ctypes.data % alignment :][:size]
     aligned[:] = 0
     return aligned.view(element)
+
+
+def result_memory(size: int) -> np.ndarray:
+    """Bytes. Pages never written cost nothing, but fresh ones are slow, so a large result reuses Arrow's."""
+    if size <= _MOST_REUSED_BY_MALLOC:
+        return np.empty(size, np.uint8)
+    import pyarrow as pa
+
+    return np.frombuffer(pa.allocate_buffer(size), np.uint8)
