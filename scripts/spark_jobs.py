@@ -109,7 +109,8 @@ class Submitted:
             for process in [self._jvm, *self.descendants()]:
                 with suppress(psutil.Error):
                     is_worker = "pyspark.daemon" in process.cmdline()
-                    kind = "jvm" if process.name() == "java" else "worker" if is_worker else "driver"
+                    # A fork of the JVM bears its thread's name, so go by the program.
+                    kind = "jvm" if process.exe().endswith("java") else "worker" if is_worker else "driver"
                     peaks[kind] = max(peaks[kind], _peak_memory(process))
             with suppress(subprocess.TimeoutExpired):
                 self.process.wait(0.5)

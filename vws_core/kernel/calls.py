@@ -149,22 +149,20 @@ def run_inline(plan: Plan, rows: Rows, threads: int) -> Output:
     """
     out, row_offsets = result_memory(rows.size), np.zeros(len(rows.offsets), np.int64)
     pieces = list(rows.pieces(rows.size + 1, threads))
-    first_rows = list(accumulate((len(piece.offsets) - 1 for piece in pieces), initial=1))
+    first_rows = accumulate((len(piece.offsets) - 1 for piece in pieces), initial=1)
+    row_ends = [row_offsets[first:stop] for first, stop in pairwise(first_rows)]
 
     def fill(number: int) -> tuple[int, int]:
-        start, ends = (
-            pieces[number].offsets[0] - rows.offsets[0],
-            row_offsets[first_rows[number] : first_rows[number + 1]],
-        )
-        written = _fill(plan, emit.INLINE, pieces[number], out[start:], _NO_MARKS, ends)
-        ends += start
+        start = pieces[number].offsets[0] - rows.offsets[0]
+        written = _fill(plan, emit.INLINE, pieces[number], out[start:], _NO_MARKS, row_ends[number])
+        row_ends[number] += start
         return start, written
 
     size = 0
     for number, (start, written) in enumerate(map_in_threads(fill, range(len(pieces)), threads)):
         if size != start:
             out[size : size + written] = out[start : start + written]
-            row_offsets[first_rows[number] : first_rows[number + 1]] -= start - size
+            row_ends[number] -= start - size
         size += written
     return Output(out[:size], _NO_MARKS[:0], row_offsets)
 

@@ -1,4 +1,4 @@
-"""Turns the features' definition into vector code. The loops here run while compiling, and leave none behind."""
+"""Turns the features' definition into vector code. The Python here runs only while compiling."""
 
 from collections.abc import Iterable
 from typing import Any
