@@ -108,9 +108,10 @@ class Submitted:
         while self.process.poll() is None:
             for process in [self._jvm, *self.descendants()]:
                 with suppress(psutil.Error):
-                    is_worker = "pyspark.daemon" in process.cmdline()
-                    # A fork of the JVM bears its thread's name, so go by the program.
-                    kind = "jvm" if process.exe().endswith("java") else "worker" if is_worker else "driver"
+                    # A fork of the JVM bears its thread's name, so go by the command.
+                    command = process.cmdline()
+                    is_jvm = any(program.endswith("java") for program in command[:1])
+                    kind = "jvm" if is_jvm else "worker" if "pyspark.daemon" in command else "driver"
                     peaks[kind] = max(peaks[kind], _peak_memory(process))
             with suppress(subprocess.TimeoutExpired):
                 self.process.wait(0.5)
