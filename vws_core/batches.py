@@ -144,7 +144,7 @@ def _segment_list(plan: Plan, form: int, texts: list[Any], threads: int) -> list
     nulls, lengths = _without_nulls(texts)
     ends = np.cumsum(lengths)
     cuts = np.unique(ends.searchsorted(range(_LIST_PIECE, ends.max(initial=0), _LIST_PIECE)))
-    pieces = [slice(*ends) for ends in pairwise([0, *cuts, len(texts)])]
+    pieces = [slice(first, stop) for first, stop in pairwise([0, *cuts, len(texts)])]
     results = map_in_threads(lambda piece: run_strings(plan, form, texts[piece], lengths[piece]), pieces, threads)
     segmented: list[str | None] = list(chain.from_iterable(results))
     for row in nulls:

@@ -22,6 +22,7 @@ FIRST_NAME_CLASS = 6
 # Pair classes from here up were seen as whole words.
 FIRST_WORD_CLASS = 6
 _THREE_SYLLABLE_WORD, _FOUR_SYLLABLE_WORD = 1 << 2, 1 << 3
+_HEADS_AT_ONCE = 59  # So that a word's gaps, and those on both sides, fit in 64 bits.
 # The log-odds that being in the user's dictionary adds to a word, for each gap inside it.
 DICTIONARY_EVIDENCE = 6 * SCALE
 
@@ -40,6 +41,16 @@ def verify_low_confidence(work: Buffer, plan: Buffer, first: int, stop: int) -> 
             if not (joined[gap - 1] or joined[gap + 1] or work.stage[gap]):
                 yields = work.pair[gap + 1] & WORD != 0 and scores[gap + 1] > scores[gap] and not joined[gap + 2]
                 joined[gap], work.stage[gap] = work.pair[gap] & WORD != 0 and not yields, BY_LOW_CONFIDENCE
+
+
+@inlined
+def _heads_of_words(work: Buffer, length: int, block: int, stop: int) -> int:
+    """Bit n says that a word of exactly so many syllables starts at token `block + n`."""
+    joins = match_64_bytes(work.joined, block - 1, 1, 0)
+    heads = ~joins & ~joins >> length
+    for inner_gap in range(1, length):
+        heads &= joins >> inner_gap
+    return first_bits(heads, min(_HEADS_AT_ONCE, stop - block))
 
 
 @inlined
@@ -68,9 +79,8 @@ def _verify_word(work: Buffer, head: int, adapts: bool) -> None:
 @stage
 def verify_three_syllables(work: Buffer, plan: Buffer, first: int, stop: int) -> None:
     """A three-syllable word that is no name and not in the dictionary keeps only its better pair, if any."""
-    for block in range(first, stop - 2, 60):
-        joins = match_64_bytes(work.joined, block - 1, 1, 0)
-        heads = first_bits(~joins & joins >> 1 & joins >> 2 & ~joins >> 3, min(60, stop - 2 - block))
+    for block in range(first, stop, _HEADS_AT_ONCE):
+        heads = _heads_of_words(work, 3, block, stop)
         while heads:
             _verify_word(work, block + trailing_zeros(heads), plan.adapts_to_spelling != 0)
             heads = without_lowest_bit(heads)
@@ -79,9 +89,8 @@ def verify_three_syllables(work: Buffer, plan: Buffer, first: int, stop: int) ->
 @stage
 def verify_four_syllables(work: Buffer, first: int, stop: int) -> None:
     """Two words that a third spans, as `giải pháp hóa` does in `giải pháp hóa đơn`, stay two."""
-    for block in range(first, stop - 3, 59):
-        joins = match_64_bytes(work.joined, block - 1, 1, 0)
-        heads = first_bits(~joins & joins >> 1 & joins >> 2 & joins >> 3 & ~joins >> 4, min(59, stop - 3 - block))
+    for block in range(first, stop, _HEADS_AT_ONCE):
+        heads = _heads_of_words(work, 4, block, stop)
         while heads:
             head, heads = block + trailing_zeros(heads), without_lowest_bit(heads)
             is_plain = work.type[head + 3] == LOWER or (work.type[head] == CASELESS and not _is_name(work, head, True))
