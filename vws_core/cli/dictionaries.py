@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ..errors import VwsError
-from ..formats.files import naming, replacing
+from ..formats.files import replacing
+from ..formats.folders import files_by_stem, files_under
 from ..selection import METHODS
-from ..spark.folders import is_hidden, names_by_stem
 from .options import INPUT_FILE, OUTPUT_FILE, F, algorithm_option, check_output, encoding_option, model_option
 from .reading import Source, format_of, progress
 
@@ -59,7 +59,8 @@ def rank(dictionaries: Path, algorithm: str, select: str, gold: Sequence[Path], 
     """
     from ..selection.text import describe
 
-    choice = _choose(_dictionary_files(dictionaries), gold, {"algorithm": algorithm, "select": select}, **reading)
+    word_lists = list(files_by_stem(dictionaries, "dictionaries").values())
+    choice = _choose(word_lists, gold, {"algorithm": algorithm, "select": select}, **reading)
     if as_json:
         candidates = choice.report["candidates"].items()
         entries = [{"name": name, **figures, "chosen": name == choice.name} for name, figures in candidates]
@@ -118,7 +119,7 @@ def _choose(
 
     name = ", ".join("standard input" if str(place) == "-" else str(place) for place in corpus)
     name = name.encode(errors="replace").decode()
-    paths = [file for place in corpus for file in ([None] if str(place) == "-" else _corpus_files(place))]
+    paths = [file for place in corpus for file in ([None] if str(place) == "-" else files_under(place))]
     for written in filter(None, (output, report)):
         check_output(written, [*(path or 0 for path in paths), *word_lists, *gold, model])
     if output and report and output.resolve() == report.resolve():
@@ -160,21 +161,3 @@ def _read(name: str, source: Source, column: str) -> Iterator["Batch"]:
             yield Batch.of(name, texts_of(records, column))
         except VwsError as error:
             raise VwsError(f"{source.name}, column '{column}': {error}") from error
-
-
-def _corpus_files(place: Path) -> list[Path]:
-    if not place.is_dir():
-        return [place]
-    found = sorted(file for file in place.rglob("*") if file.is_file())
-    files = [file for file in found if not any(map(is_hidden, file.relative_to(place).parts))]
-    if not files:
-        raise VwsError(f"there are no files in {place}")
-    return files
-
-
-def _dictionary_files(place: Path) -> list[Path]:
-    if not place.is_dir():
-        return [place]
-    with naming(place):
-        names = [file.name for file in place.iterdir() if file.is_file()]
-    return [place / name for name in names_by_stem(names, str(place), "dictionaries").values()]

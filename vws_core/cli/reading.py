@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import VwsError
-from ..formats.files import COMPRESSIONS, naming, plain_suffix
+from ..formats.compression import is_compressed, through_codec
+from ..formats.files import naming, plain_suffix
 
 MAX_LINE_BYTES = 1 << 30
 _BLOCK_BYTES = 1 << 20
@@ -53,8 +54,9 @@ class Source:
     def _raw_blocks(self) -> Iterator[bytes]:
         with naming(self.name), ExitStack() as files:
             stored: Any = files.enter_context(self.path.open("rb")) if self.path else sys.stdin.buffer
-            decompress = COMPRESSIONS.get(self.path.suffix.lower()) if self.path else None
-            read = files.enter_context(decompress(stored)).read if decompress else stored.read1
+            read = stored.read1
+            if is_compressed(self.name):
+                read = files.enter_context(through_codec(stored, self.name, "rb")).read
             done = 0
             # read1 gives what a pipe has so far, so a line is answered without waiting for the next.
             while block := read(_BLOCK_BYTES):

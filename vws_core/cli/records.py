@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ..errors import VwsError
-from ..formats.files import naming, open_binary
+from ..formats.files import naming, read_bytes
 from .reading import Source
 
 _PARQUET_BATCH_ROWS = 16384
@@ -57,7 +57,7 @@ def _json_batches(source: Source, column: str) -> Iterator[Batch]:
 def _opened(path: Path) -> AbstractContextManager[Path | IO[bytes]]:
     """People also call a file `.parquet.gz` when only its pages are compressed."""
     with path.open("rb") as file:
-        return nullcontext(path) if file.read(4) == b"PAR1" else open_binary(path)
+        return nullcontext(path) if file.read(4) == b"PAR1" else pa.BufferReader(read_bytes(path))
 
 
 def _parquet_batches(source: Source, column: str) -> Iterator[Batch]:

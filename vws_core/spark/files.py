@@ -4,8 +4,7 @@ import os
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from io import BytesIO
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from py4j.protocol import Py4JJavaError
@@ -13,8 +12,8 @@ from pyspark.errors.exceptions.captured import CapturedException
 from pyspark.sql import SparkSession
 
 from vws_core.errors import VwsError
-from vws_core.formats.files import COMPRESSIONS, naming
-from vws_core.spark.folders import is_hidden
+from vws_core.formats.files import decompress
+from vws_core.formats.folders import is_hidden
 
 
 class StorageError(VwsError):
@@ -145,11 +144,7 @@ class Location:
         """Read and decompress a file that the user named, whose absence is no fault of the storage."""
         if not self.is_file():
             raise VwsError(f"{self} is not a file" if self.exists() else f"{self} does not exist")
-        decompressing = COMPRESSIONS.get(PurePosixPath(self.name).suffix.lower())
-        if decompressing is None:
-            return self.read()
-        with naming(str(self)):
-            return bytes(decompressing(BytesIO(self.read())).read())
+        return decompress(self.read(), str(self))
 
     def write(self, data: bytes) -> None:
         with _explained(f"cannot write {self}"):

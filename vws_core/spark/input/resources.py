@@ -6,9 +6,9 @@ from pyspark.sql import SparkSession
 
 from vws_core import Dictionary, Model, VwsError
 from vws_core.formats.files import plain_stem
+from vws_core.formats.folders import names_by_stem
 from vws_core.selection.request import Request
 from vws_core.spark.files import Location
-from vws_core.spark.folders import names_by_stem
 from vws_core.spark.settings import Settings
 
 

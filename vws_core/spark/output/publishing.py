@@ -13,8 +13,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from vws_core.errors import VwsError
+from vws_core.formats.folders import is_hidden
 from vws_core.spark.files import Location, StorageError
-from vws_core.spark.folders import is_hidden
 from vws_core.spark.output.lease import Lease
 from vws_core.spark.output.state import Move, State
 

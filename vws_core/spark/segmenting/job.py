@@ -8,10 +8,10 @@ from pyspark import Broadcast
 from pyspark.sql import SparkSession
 
 from vws_core import Dictionary, VwsError
+from vws_core.formats.folders import is_hidden
 from vws_core.selection.html import report_files
 from vws_core.spark.choosing.choices import Choices
 from vws_core.spark.files import Location
-from vws_core.spark.folders import is_hidden
 from vws_core.spark.input.listing import STRAY, Listing, list_input, partition_filter
 from vws_core.spark.input.reading import MAX_ROW_BYTES, Failure, Group, Reader
 from vws_core.spark.input.resources import load_resources
