@@ -10,7 +10,7 @@ import numpy as np
 
 from .errors import VwsError
 from .formats.files import decode, plain_stem, read_bytes
-from .formats.word_lists import format_words, parse_words
+from .formats.word_lists import MAX_LIST_BYTES, format_words, parse_words
 from .kernel.calls import Rows, Tokens, scan
 from .kernel.folding import SYMBOL
 from .kernel.match import WORD
@@ -57,7 +57,7 @@ class Dictionary:
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Dictionary":
         """Reads one word a line. The dictionary's name is the file's stem."""
-        return cls.from_bytes(read_bytes(path), plain_stem(os.fspath(path)), source=os.fspath(path))
+        return cls.from_bytes(read_bytes(path, MAX_LIST_BYTES), plain_stem(os.fspath(path)), source=os.fspath(path))
 
     @classmethod
     def from_bytes(cls, data: bytes, name: str = "", source: str = "") -> "Dictionary":
