@@ -29,11 +29,11 @@ from vws_core import Dictionary, Model, Segmenter
 from vws_core.classifier import Classifier
 from vws_core.evaluation import evaluate
 from vws_core.formats.gold import unlabelled
-from vws_core.phrases import Phrases
 from vws_core.selection.choice import Choice
 from vws_core.selection.local import choose
 from vws_core.selection.request import Request
 from vws_core.selection.survey import Batch
+from vws_core.text.phrases import Phrases
 
 # What was measured, and whether it meets its target, if it has one.
 Findings = Iterator[tuple[str, bool | None]]

@@ -7,7 +7,7 @@ import numpy as np
 from vws_core import Dictionary, Model
 from vws_core.classifier import Classifier
 from vws_core.kernel.match import BOND_SHIFT, SURE, WORD
-from vws_core.phrases import Phrases
+from vws_core.text.phrases import Phrases
 from vws_core.training.lexicon import LONG_WORD, RARE_WORD
 from vws_core.training.tuning import extended
 

@@ -11,7 +11,7 @@ from .kernel.features import PAIR_ROW, SYLLABLE_ROW, SYLLABLE_TRAITS, TABLES, TE
 from .kernel.memory import table_memory
 from .kernel.state import ACCENTED
 from .kernel.tables import BUCKET, build_table, extend_all
-from .phrases import Phrases
+from .text.phrases import Phrases
 
 Axes = tuple[str, ...]
 

@@ -15,7 +15,7 @@ from .kernel.calls import Rows, Tokens, scan
 from .kernel.folding import SYMBOL
 from .kernel.match import WORD
 from .kernel.state import MAX_WORD_SYLLABLES
-from .phrases import Phrases
+from .text.phrases import Phrases
 
 
 def _encode(words: Iterable[str]) -> bytes:

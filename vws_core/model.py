@@ -21,7 +21,7 @@ from .formats.files import read_bytes, replacing
 from .kernel.calls import Plan
 from .kernel.score import SCALE
 from .kernel.state import MAX_WORD_SYLLABLES
-from .phrases import Phrases
+from .text.phrases import Phrases
 
 FORMAT_VERSION = 1
 _SPELLINGS = ("accented", "bare")

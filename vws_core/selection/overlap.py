@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from ..dictionary import Dictionary
-from ..phrases import Phrases
+from ..text.phrases import Phrases
 from .counts import SYLLABLE, group, sums, values
 
 # In a table of overlaps a key is a candidate's number, or this, which stands for the whole corpus.

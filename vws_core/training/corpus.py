@@ -10,7 +10,7 @@ from ..formats.gold import unlabelled
 from ..kernel.calls import Rows, scan
 from ..kernel.folding import LOWER, NUMBER, SYMBOL, TYPE_MASK, VIETNAMESE, bare_keys
 from ..kernel.tables import extend_all
-from ..phrases import Phrases
+from ..text.phrases import Phrases
 
 LONGEST_WORD = 6
 

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..kernel.folding import LOWER, SYMBOL, UPPER, VIETNAMESE
-from ..phrases import Phrases
+from ..text.phrases import Phrases
 from .corpus import Corpus
 
 # Up to this many tokens, everything seen once is kept. Past it, thresholds rise with the corpus.

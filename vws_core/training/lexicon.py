@@ -6,7 +6,7 @@ from ..dictionary import Dictionary
 from ..kernel.folding import bare_keys
 from ..kernel.match import BOND_SHIFT, SURE, WORD
 from ..kernel.spelling import ENGLISH_EVIDENCE, EVIDENCE_SHIFT, FAMILY_NAME, MAX_EVIDENCE
-from ..phrases import Phrases
+from ..text.phrases import Phrases
 from .counting import Counts, places_in
 
 FAMILY_NAMES = (

@@ -14,7 +14,7 @@ from ..kernel.features import PAIR_TRAITS, SYLLABLE_TRAITS
 from ..kernel.folding import LOWER, UPPER, VIETNAMESE, bare_keys
 from ..kernel.match import CLASS_MASK, WORD
 from ..model import Model
-from ..phrases import Phrases
+from ..text.phrases import Phrases
 from .corpus import Corpus
 from .counting import Counts, Vocabulary
 from .fitting import Examples, FeatureScales, FeatureSpace, Lesson, read_gaps, regression, solve

@@ -11,7 +11,7 @@ from ..dictionary import Dictionary
 from ..errors import VwsError
 from ..kernel.match import SURE, WORD
 from ..model import Model
-from ..phrases import Phrases
+from ..text.phrases import Phrases
 from .corpus import Corpus
 from .counting import Counts, Vocabulary, places_in
 from .fitting import FeatureScales, FeatureSpace, Lesson, regression, solve

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .kernel.folding import bare_keys
-from .kernel.match import PREFIX
-from .kernel.tables import build_table, extend_all
+from ..kernel.folding import bare_keys
+from ..kernel.match import PREFIX
+from ..kernel.tables import build_table, extend_all
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Text as tables of tokens: labelled tokens, phrases and their hashes, and F1."""
