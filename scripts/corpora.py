@@ -32,7 +32,7 @@ def model_labelled(kind: str) -> list[str]:
 
 def own_labels(name: str) -> list[str]:
     """The lines of one of this project's own model-labelled files."""
-    lines = read_text(Path(__file__).with_name("labels") / f"{name}.txt").splitlines()
+    lines = read_text(Path(__file__).parent / "model" / "labels" / f"{name}.txt").splitlines()
     return [line for line in lines if not line.startswith("#")]
 
 

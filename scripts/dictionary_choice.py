@@ -277,7 +277,7 @@ CHECKS: dict[str, Callable[[Setup], Findings]] = {
 
 @click.command(help=__doc__)
 @click.argument("checks", nargs=-1, type=click.Choice(list(CHECKS)))
-@click.option("--model", required=True, metavar="FILE", help="From `scripts.build_model --leave-out`.")
+@click.option("--model", required=True, metavar="FILE", help="From `scripts.model.build --leave-out`.")
 @click.option(
     "--left-out",
     type=click.Choice(["all", "dev"]),

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import click
 
-from scripts.accuracy import f1_on_dev, pretrained_option
 from scripts.benchmarks import chart, command, library, spark
 from scripts.benchmarks.library import DEFAULT_PATH, PEERS, Figure
-from scripts.build_model import pretrained, without_dev
 from scripts.corpora import KINDS_OF_TEXT, data_path, raw_text
+from scripts.model.accuracy import f1_on_dev, pretrained_option
+from scripts.model.build import pretrained, without_dev
 from scripts.tables import print_table
 from vws_core import Dictionary, Model, Segmenter
 

@@ -1,6 +1,6 @@
 from scripts.corpora import own_labels
-from scripts.listed_words import with_words
-from scripts.relabel import correct, relabel
+from scripts.model.listed_words import with_words
+from scripts.model.relabel import correct, relabel
 from tests.texts import LABELLED, RAW
 from vws_core import Dictionary, Model, Segmenter
 

@@ -1,12 +1,12 @@
-"""F1 on UD-VTB dev in every spelling, beside pyvi and underthesea: python -m scripts.accuracy"""
+"""F1 on UD-VTB dev in every spelling, beside pyvi and underthesea: python -m scripts.model.accuracy"""
 
 from collections.abc import Callable
 
 import click
 
 from scripts.benchmarks.library import PEERS
-from scripts.build_model import finish, pretrained, without_dev
 from scripts.corpora import SPELLINGS, ud_vtb
+from scripts.model.build import finish, pretrained, without_dev
 from scripts.tables import print_table
 from vws_core import Model, Segmenter
 from vws_core.evaluation import Scores, compare, evaluate, folds_of
@@ -14,7 +14,7 @@ from vws_core.formats.gold import unlabelled
 from vws_core.options import ALGORITHMS
 
 pretrained_option = click.option(
-    "--pretrained", "start", type=click.Path(exists=True), help="Reuse a `build_model --leave-out all` model."
+    "--pretrained", "start", type=click.Path(exists=True), help="Reuse a `build --leave-out all` model."
 )
 
 

@@ -1,4 +1,4 @@
-"""Rebuilds the bundled model from VWS_DATA: python -m scripts.build_model"""
+"""Rebuilds the bundled model from VWS_DATA: python -m scripts.model.build"""
 
 import re
 import sys
@@ -9,9 +9,9 @@ import click
 
 import vws_core
 from scripts.corpora import KINDS_OF_TEXT, data_path, model_labelled, own_labels, ud_vtb
-from scripts.hard_cases import with_hard_cases
-from scripts.listed_words import with_words
-from scripts.relabel import correct, relabel
+from scripts.model.hard_cases import with_hard_cases
+from scripts.model.listed_words import with_words
+from scripts.model.relabel import correct, relabel
 from vws_core import Dictionary, Model
 from vws_core.formats.gold import unlabelled
 from vws_core.training.trainer import train

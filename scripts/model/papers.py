@@ -1,7 +1,6 @@
-"""Reproduces the tables of Nguyen & Le and of Liu & Wang: python -m scripts.papers"""
+"""Reproduces the tables of Nguyen & Le and of Liu & Wang: python -m scripts.model.papers"""
 
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -9,7 +8,7 @@ import numpy as np
 from scripts.corpora import cvws, data_path, ud_vtb
 from scripts.tables import print_table
 from vws_core import Dictionary, Segmenter
-from vws_core.evaluation import Scores, compare, evaluate, folds_of
+from vws_core.evaluation import Scores, evaluate, folds_of
 from vws_core.formats.files import read_text
 from vws_core.formats.gold import unlabelled
 from vws_core.selection.overlap import ratios
@@ -83,52 +82,12 @@ def liu_wang_tables(gold: list[str], word_lists: dict[str, list[str]]) -> None:
     print_table("Liu & Wang, Table 3: RDOR RCOR RSOR", ("Dictionary", "Case", "Ours", "Theirs"), unsupervised)
 
 
-def _join_capitals(gold: str, found: str) -> str:
-    def join(gap: re.Match[str]) -> str:
-        return f"{gap[1]}_" if gap.start() and gap[1][0].isupper() and gap[2].isupper() else gap[0]
-
-    return re.sub(r"([^ _]+) (?=(.))", join, found)
-
-
-def _giving(is_given: Callable[[str], bool]) -> Callable[[str, str], str]:
-    """Copies some labelled words into the output: the most that any rule for them could do."""
-
-    def give(gold: str, found: str) -> str:
-        letters = list(f" {found} ")
-        for word in re.finditer(r"\S+_\S+", gold):
-            if is_given(word[0]):
-                letters[word.start() : word.end() + 2] = f" {word[0]} "
-        return "".join(letters)
-
-    return give
-
-
-def _is_name(word: str) -> bool:
-    return all(syllable[:1].isupper() for syllable in word.split("_"))
-
-
-def _treatments(gold: list[str], words: list[str]) -> Iterator[tuple[str, str]]:
-    kept = evaluate(Segmenter("mm", Dictionary(map(_keeping_case, words))), list(map(_keeping_case, gold)))
-    yield "Case kept", _percentages(kept.scores)
-    found = Segmenter("mm", Dictionary(words)).segment_batch(list(map(unlabelled, gold)))
-    for name, treat in {
-        "Case folded": lambda gold, found: found,
-        "Folded, and runs of capitals joined": _join_capitals,
-        "Folded, and every labelled name given": _giving(_is_name),
-        "Folded, and every name and number given": _giving(lambda w: _is_name(w) or any(map(str.isdigit, w))),
-    }.items():
-        yield name, _percentages(compare(gold, list(map(treat, gold, found))).scores)
-    yield "Their Table 1", TABLE_1[JVN, "mm"]
-    yield "Their Figure 3", "- - 92.44 7.26"
-
-
 def main() -> None:
     gold = cvws()
     poster_table("UD-VTB train and dev", ud_vtb("train") + ud_vtb("dev"))
     poster_table("CVWS without repeats", gold)
     jvn = [line for line in read_text(data_path("dictionaries/jvnsegmenter.txt")).splitlines() if " " in line.strip()]
     liu_wang_tables(gold, {JVN: jvn, OWN: _long_words(gold)})
-    print_table("MM with jvnsegmenter under each treatment", ("Treatment", "P R F1 ER"), _treatments(gold, jvn))
 
 
 if __name__ == "__main__":
