@@ -29,10 +29,9 @@ from vws_core import Dictionary, Model, Segmenter
 from vws_core.classifier import Classifier
 from vws_core.evaluation import evaluate
 from vws_core.formats.gold import unlabelled
-from vws_core.selection.choice import Choice
-from vws_core.selection.local import choose
+from vws_core.selection.choose import Choice, choose
+from vws_core.selection.count.partition import CorpusRows
 from vws_core.selection.request import Request
-from vws_core.selection.survey import Batch
 from vws_core.text.phrases import Phrases
 
 # What was measured, and whether it meets its target, if it has one.
@@ -58,7 +57,7 @@ class Setup:
     def choose(self, labelled: Sequence[str], candidates: Mapping[str, Dictionary], **settings: Any) -> Choice:
         """For the raw text of labelled lines."""
         request = replace(Request(candidates, self.model), **settings)
-        return choose([Batch.of("text", map(unlabelled, labelled))], request)["text"]
+        return choose([CorpusRows.of("text", map(unlabelled, labelled))], request)["text"]
 
 
 labelled_lines = cache(model_labelled)
@@ -110,7 +109,7 @@ def domain_terms(setup: Setup) -> Findings:
             for corpus in CORPORA
             for line in _first_bytes(labelled_lines(corpus)[1::2], used_on)
         ]
-        batch = Batch(*(pa.array(column, pa.large_string()) for column in zip(*rows, strict=True)))
+        batch = CorpusRows(*(pa.array(column, pa.large_string()) for column in zip(*rows, strict=True)))
         for (kind, lists), others in product(kinds.items(), ({}, setup.seven)):
             candidates = {corpus: Dictionary(words) for corpus, words in lists.items()} | others
             picks = {name: choice.name for name, choice in choose([batch], Request(candidates, setup.model)).items()}
@@ -199,7 +198,7 @@ def same_on_spark(setup: Setup) -> Findings:
         part.append_column("corpus", pa.repeat(corpus, len(part))) for corpus, part in zip(CORPORA, parts, strict=True)
     )
     request = Request(setup.seven, setup.model, customize=True)
-    batch = Batch(table["corpus"].combine_chunks(), table["text"])
+    batch = CorpusRows(table["corpus"].combine_chunks(), table["text"])
     expected = choose([batch], request)
     os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
     spark = start_session("dictionary choice", {"spark.master": "local[2]"})

@@ -4,45 +4,22 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, pairwise
+from itertools import accumulate, compress, pairwise
+
+import numpy as np
 
 from .dictionary import Dictionary
 from .errors import VwsError
 from .formats.gold import unlabelled
 from .segmenter import Segmenter
+from .text.scores import Scores
 
-
-@dataclass(frozen=True)
-class Scores:
-    """The paper's N, C and M. Scores add up."""
-
-    gold: int = 0
-    correct: int = 0
-    mistaken: int = 0
-
-    def __add__(self, other: "Scores") -> "Scores":
-        return Scores(self.gold + other.gold, self.correct + other.correct, self.mistaken + other.mistaken)
-
-    @property
-    def precision(self) -> float:
-        return self.correct / max(1, self.correct + self.mistaken)
-
-    @property
-    def recall(self) -> float:
-        return self.correct / max(1, self.gold)
-
-    @property
-    def f1(self) -> float:
-        return 2 * self.correct / max(1, self.gold + self.correct + self.mistaken)
-
-    @property
-    def error_rate(self) -> float:
-        return self.mistaken / max(1, self.gold)
+_MOST_RESPELT_SHARE = 1 / 3
 
 
 @dataclass
 class Evaluation:
-    scores: Scores = Scores()
+    scores: Scores = field(default_factory=Scores)
     unknown_words: int = 0
     """Labelled words of two or more syllables that are outside the dictionary."""
     unknown_found: int = 0
@@ -50,8 +27,12 @@ class Evaluation:
     """How often each stretch of labelled text came out as each wrong one."""
 
     def __add__(self, other: "Evaluation") -> "Evaluation":
-        unknown = self.unknown_words + other.unknown_words, self.unknown_found + other.unknown_found
-        return Evaluation(self.scores + other.scores, *unknown, self.errors + other.errors)
+        return Evaluation(
+            self.scores + other.scores,
+            self.unknown_words + other.unknown_words,
+            self.unknown_found + other.unknown_found,
+            self.errors + other.errors,
+        )
 
 
 def _word_ends(line: str) -> list[int]:
@@ -66,10 +47,12 @@ def _letter_count(word: str) -> int:
 def _is_same_text(expected: str, actual: str) -> bool:
     """Tools respell a few letters, as in `hoà` or `quí`, but keep their number."""
     letters = ["".join(line.replace("_", "").split()) for line in (expected, actual)]
-    if letters[0] == letters[1] or len(letters[0]) != len(letters[1]):
-        return letters[0] == letters[1]
+    if letters[0] == letters[1]:
+        return True
+    if len(letters[0]) != len(letters[1]):
+        return False
     plain = ([unicodedata.normalize("NFD", letter.lower())[0] for letter in side] for side in letters)
-    return sum(map(str.__ne__, *plain)) <= len(letters[0]) / 3
+    return sum(map(str.__ne__, *plain)) <= _MOST_RESPELT_SHARE * len(letters[0])
 
 
 def _splits(gold: str, predicted: str) -> tuple[list[str], list[int], list[int]]:
@@ -93,31 +76,50 @@ def _spell(syllables: list[str], cuts: list[int], start: int, end: int) -> str:
     return " ".join("_".join(syllables[a:b]) for a, b in pairwise(cut for cut in cuts if start <= cut <= end))
 
 
+def _joins(cuts: list[int], syllables: int) -> list[bool]:
+    """Whether each syllable is joined to the next."""
+    word_ends = {*cuts, syllables}
+    return [count not in word_ends for count in range(1, syllables + 1)]
+
+
+def _errors(syllables: list[str], gold_cuts: list[int], cuts: list[int]) -> Iterator[tuple[str, str]]:
+    """Each stretch on which the two sides differ, as labelled and as predicted."""
+    right = set(pairwise(cuts)) & set(pairwise(gold_cuts))
+    shared_cuts = sorted(set(cuts) & set(gold_cuts))
+    for stretch in pairwise(shared_cuts):
+        if stretch not in right:
+            yield _spell(syllables, gold_cuts, *stretch), _spell(syllables, cuts, *stretch)
+
+
 def compare(gold: Sequence[str], predicted: Sequence[str], dictionary: Dictionary | None = None) -> Evaluation:
     """Scores lines of underscore text. The other side may have spaced out punctuation, or moved tones."""
     if len(gold) != len(predicted):
         raise VwsError(f"the labelled text has {len(gold)} sentences, but the output has {len(predicted)}")
     result = Evaluation()
-    long_words: Counter[tuple[str, bool]] = Counter()
+    long_words: Counter[str] = Counter()
+    long_words_found: Counter[str] = Counter()
+    gold_joins: list[bool] = []
+    joins: list[bool] = []
     for number, lines in enumerate(zip(gold, predicted, strict=True), 1):
         expected, actual = (" ".join(unicodedata.normalize("NFC", line).split()) for line in lines)
         if not _is_same_text(expected, actual):
             raise VwsError(f"sentence {number} of the output is not the labelled one: '{actual[:60]}'")
         syllables, gold_cuts, cuts = _splits(expected, actual)
+        gold_joins += _joins(gold_cuts, len(syllables))
+        joins += _joins(cuts, len(syllables))
         found = set(pairwise(cuts))
-        correct = len(found.intersection(pairwise(gold_cuts)))
-        result.scores += Scores(len(gold_cuts) - 1, correct, len(found) - correct)
-        long_words.update((" ".join(syllables[a:b]), (a, b) in found) for a, b in pairwise(gold_cuts) if b - a > 1)
+        for start, end in pairwise(gold_cuts):
+            if end - start > 1:
+                word = " ".join(syllables[start:end])
+                long_words[word] += 1
+                long_words_found[word] += (start, end) in found
         if cuts != gold_cuts:
-            right = found.intersection(pairwise(gold_cuts))
-            for span in set(pairwise(sorted(set(cuts) & set(gold_cuts)))) - right:
-                result.errors[_spell(syllables, gold_cuts, *span), _spell(syllables, cuts, *span)] += 1
+            result.errors.update(_errors(syllables, gold_cuts, cuts))
+    result.scores = Scores.of(np.array(gold_joins, bool), np.array(joins, bool))
     if dictionary is not None:
-        for ((_, was_found), count), is_known in zip(
-            long_words.items(), dictionary.holds([word for word, _ in long_words]), strict=True
-        ):
-            result.unknown_words += count * (not is_known)
-            result.unknown_found += count * (was_found and not is_known)
+        unknown = list(compress(long_words, ~dictionary.holds(list(long_words))))
+        result.unknown_words = sum(long_words[word] for word in unknown)
+        result.unknown_found = sum(long_words_found[word] for word in unknown)
     return result
 
 

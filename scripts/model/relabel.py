@@ -89,7 +89,7 @@ def _names_to_mend(corpus: Corpus, syllables: np.ndarray, pairs: np.ndarray, tri
 
 
 def _rewritten(corpus: Corpus, sentences: Sequence[str], split: np.ndarray, joined: np.ndarray) -> list[str]:
-    text, gaps = np.frombuffer("\n".join([*sentences, ""]).encode(), np.uint8).copy(), corpus.spans[:, 1]
+    text, gaps = np.frombuffer("\n".join([*sentences, ""]).encode(), np.uint8).copy(), corpus.ends
     text[gaps[split & corpus.joined]] = ord(" ")
     text[gaps[joined & (text[gaps] == ord(" "))]] = ord("_")
     return text.tobytes().decode().split("\n")[:-1]

@@ -15,8 +15,8 @@ from .options import INPUT_FILE, OUTPUT_FILE, F, algorithm_option, check_output,
 from .reading import Source, format_of, progress
 
 if TYPE_CHECKING:
-    from ..selection.choice import Choice
-    from ..selection.survey import Batch
+    from ..selection.choose import Choice
+    from ..selection.count.partition import CorpusRows
 
 _FILE_OR_FOLDER = click.Path(exists=True, path_type=Path)
 
@@ -57,7 +57,7 @@ def rank(dictionaries: Path, algorithm: str, select: str, gold: Sequence[Path], 
     \b
       vws rank news.txt --dictionaries lists/ --algorithm mm
     """
-    from ..selection.text import describe
+    from ..selection.report.terminal import describe
 
     word_lists = list(files_by_stem(dictionaries, "dictionaries").values())
     choice = _choose(word_lists, gold, {"algorithm": algorithm, "select": select}, **reading)
@@ -112,10 +112,9 @@ def _choose(
     from ..dictionary import Dictionary
     from ..formats.gold import read_gold
     from ..model import Model
-    from ..selection.choice import require_labels
-    from ..selection.local import choose
+    from ..selection.choose import choose, require_labels
+    from ..selection.count.partition import CorpusRows
     from ..selection.request import Request
-    from ..selection.survey import Batch
 
     name = ", ".join("standard input" if str(place) == "-" else str(place) for place in corpus)
     name = name.encode(errors="replace").decode()
@@ -128,8 +127,8 @@ def _choose(
     pinned = {name: next(iter(candidates))} if output and candidates else {}
     request = Request(candidates, Model.load(model) if model else Model.bundled(), pinned=pinned, **settings)
 
-    def batches(advance: Callable[[int], object]) -> Iterator[Batch]:
-        yield Batch.of(name, read_gold(gold), is_labelled=True)
+    def batches(advance: Callable[[int], object]) -> Iterator[CorpusRows]:
+        yield CorpusRows.of(name, read_gold(gold), is_labelled=True)
         for path in paths:
             yield from _read(name, Source(path, encoding, advance), text_column)
 
@@ -139,25 +138,25 @@ def _choose(
         raise VwsError(f"{name} holds no text")
     require_labels(name, choice.report)
     if report:
-        from ..selection.html import render_report
+        from ..selection.report.page import render_report
 
         with replacing(report) as file:
             file.write(render_report({"corpora": {name: choice.report}}).encode(errors="replace"))
     return choice
 
 
-def _read(name: str, source: Source, column: str) -> Iterator["Batch"]:
+def _read(name: str, source: Source, column: str) -> Iterator["CorpusRows"]:
     import pyarrow as pa
 
-    from ..selection.survey import Batch
+    from ..selection.count.partition import CorpusRows
     from .records import READERS, texts_of
 
     input_format = format_of(source.path, "text")
     if input_format == "text":
-        yield from (Batch.of(name, pa.array([block], pa.large_binary())) for block in source.line_blocks())
+        yield from (CorpusRows.of(name, pa.array([block], pa.large_binary())) for block in source.line_blocks())
         return
     for records in READERS[input_format](source, column):
         try:
-            yield Batch.of(name, texts_of(records, column))
+            yield CorpusRows.of(name, texts_of(records, column))
         except VwsError as error:
             raise VwsError(f"{source.name}, column '{column}': {error}") from error

@@ -15,7 +15,6 @@ _BRACKETS = {"LBKT": "(", "RBKT": ")"}  # The Vietnamese Treebank's spelling.
 _JOINER = re.compile(r"_(?<=[^\s_]_)(?=[^\s_])")
 _LINES_THAT_SHOW_THE_FORMAT = 20
 _MOST_LONE_WORDS = 100  # Of real text, about one word in four has two syllables or more.
-NO_JOINS = "the labelled text joins no syllables. Mark words with underscores, as in Học_sinh"
 
 
 def read_gold(paths: Iterable[str | os.PathLike[str]]) -> list[str]:
@@ -36,10 +35,16 @@ def parse_gold(data: bytes, name: str) -> list[str]:
     return sentences
 
 
+def require_joins(joins: int, name: str = "the labelled text") -> None:
+    """Raw text, taken for labelled text, would give models and scores that mean nothing."""
+    if not joins:
+        raise VwsError(f"{name} joins no syllables. Mark words with underscores, as in Học_sinh")
+
+
 def refuse_raw_text(sentences: Sequence[str]) -> None:
-    """Taken for labelled text, it would give scores that mean nothing."""
-    if not any(map(_JOINER.search, sentences)) and sum(line.count(" ") + 1 for line in sentences) > _MOST_LONE_WORDS:
-        raise VwsError(NO_JOINS)
+    """For text to score against, which may be so short that it has no longer word by chance."""
+    if sum(line.count(" ") + 1 for line in sentences) > _MOST_LONE_WORDS:
+        require_joins(sum(len(_JOINER.findall(line)) for line in sentences))
 
 
 def unlabelled(text: str) -> str:

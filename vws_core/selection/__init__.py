@@ -1,12 +1,13 @@
-"""Gives each corpus its dictionary, in three steps that Spark and one machine (`local`) share.
+"""Gives each corpus its dictionary. Spark and one machine run the same steps, which a `request` steers.
 
-1. `survey` turns a partition's text (`passages`) into `counts`, `evidence` and a `sample`.
-2. `summary` reduces the counts to a bounded size, chiefly each candidate's `overlap` with the corpus.
-3. `choice` decides for one corpus: a `check` on the sample, a `ranking`, and then `customizing` with `discovery`.
-   These ask `knowledge` what the model has met.
+count      one pass over the text, which leaves totals and a sample for each corpus
+overlap    how much of each candidate's vocabulary the corpus shares
+check      tries each candidate on the sample
+choose     picks the winner, and calls the other steps
+customise  fits the winner to the corpus
+report     shows the result, in a terminal or as a page
 
-A `request` steers all three, and `text` and `html` show the result. Each step's output merges in any order, so
-partitions change no figure.
+`check` and `customise` ask `known_phrases` what the model met in training.
 """
 
 METHODS = ("auto", "rsor", "sor")

@@ -7,13 +7,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..evaluation import Scores
 from ..segmenter import Segmenter
-from .counts import SYLLABLE, sums
+from ..text.scores import Scores
+from .count.passages import Passage, labelled, segmented
+from .count.tables import Counted, sums
+from .count.totals import CorpusTotals
 from .overlap import EVERYTHING
-from .passages import Passage, labelled, segmented
 from .request import Request
-from .summary import Summary
 
 # Matching with the model's own lexicon agrees with the model by about this much more than it deserves.
 SELF_AGREEMENT = 1.0
@@ -29,12 +29,12 @@ class Trial:
     """The F1 points that it adds to using no dictionary: measured against labels, otherwise estimated."""
 
 
-def lines_to_check(summary: Summary, request: Request) -> pa.Array:
-    if summary.labelled_lines:
-        return summary.labelled_lines
-    corpus_bytes = _BYTES_PER_SYLLABLE * summary.overlaps[SYLLABLE, EVERYTHING].uses
+def lines_to_check(totals: CorpusTotals, request: Request) -> pa.Array:
+    if totals.labelled_lines:
+        return totals.labelled_lines
+    corpus_bytes = _BYTES_PER_SYLLABLE * totals.overlaps[Counted.SYLLABLE, EVERYTHING].uses
     budget = max(_LEAST_BYTES, corpus_bytes * _MOST_PASSES // len(request.candidates))
-    return summary.lines[: np.searchsorted(np.cumsum(pc.binary_length(summary.lines).to_numpy()), budget) + 1]
+    return totals.lines[: np.searchsorted(np.cumsum(pc.binary_length(totals.lines).to_numpy()), budget) + 1]
 
 
 def check(lines: pa.Array, are_labelled: bool, request: Request) -> dict[str | None, Trial]:
@@ -45,7 +45,7 @@ def check(lines: pa.Array, are_labelled: bool, request: Request) -> dict[str | N
     reference = next(labelled(text, corpus) if are_labelled else segmented(text, corpus, judge))
 
     joined = _segment_again(reference, list(request.segmenters.values()))
-    f1 = _f1(reference.joined, joined)
+    f1 = np.array([100 * Scores.of(reference.tokens.joined, output).f1 for output in joined])
     if are_labelled:
         gains = f1[1:] - f1[0]
     elif request.uses_classifier:
@@ -61,27 +61,15 @@ def _segment_again(passage: Passage, segmenters: Sequence[Segmenter]) -> np.ndar
     With one byte in each gap, the output shows that at known places, at half the cost of `analyze`.
     """
     tokens, everyone = passage.tokens, np.arange(len(passage.tokens))
-    spaced = np.flatnonzero(tokens.start[1:] > tokens.end[:-1])
-    separators = np.where(tokens.records["starts_line"][spaced + 1], ord("\n"), ord(" "))
-    ends = np.cumsum(tokens.end - tokens.start)[spaced]
+    spaced = np.flatnonzero(tokens.starts[1:] > tokens.ends[:-1])
+    separators = np.where(tokens.starts_line[spaced + 1], ord("\n"), ord(" "))
+    ends = np.cumsum(tokens.ends - tokens.starts)[spaced]
     letters = np.frombuffer(passage.spellings(everyone, everyone).buffers()[2], np.uint8)
     text, places = np.insert(letters, ends, separators).tobytes(), ends + np.arange(len(ends))
-    joined = np.tile(passage.joined, (len(segmenters), 1))
+    joined = np.tile(passage.tokens.joined, (len(segmenters), 1))
     for row, segmenter in zip(joined, segmenters, strict=True):
         row[spaced] = np.frombuffer(segmenter.segment_bytes(text), np.uint8)[places] == ord("_")
     return joined
-
-
-def _f1(expected: np.ndarray, outputs: np.ndarray) -> np.ndarray:
-    """Of each output's words, in points."""
-    wanted, scores = len(expected) - int(np.count_nonzero(expected)), []
-    for actual in outputs:
-        # Between two boundaries that both sides draw lies either one correct word or none.
-        is_error = (expected != actual)[~(expected & actual)]
-        correct = int(np.count_nonzero(~is_error)) - int(np.count_nonzero(is_error[:-1] > is_error[1:]))
-        given = len(actual) - int(np.count_nonzero(actual))
-        scores.append(100 * Scores(wanted, correct, given - correct).f1)
-    return np.array(scores)
 
 
 def _worth(reference: Passage, outputs: np.ndarray, request: Request) -> np.ndarray:
@@ -91,18 +79,18 @@ def _worth(reference: Passage, outputs: np.ndarray, request: Request) -> np.ndar
     decided by context, each is taken to be right as often. A dictionary in doubt pays for every change.
     """
     word_ends = np.append(-1, np.flatnonzero(~outputs))
-    changed = np.unique(np.searchsorted(word_ends, np.flatnonzero(outputs > reference.joined)))
+    changed = np.unique(np.searchsorted(word_ends, np.flatnonzero(outputs > reference.tokens.joined)))
     owners, lasts = np.divmod(word_ends[changed], outputs.shape[1])
-    adopted = reference.hashes((word_ends[changed - 1] + 1) % outputs.shape[1], lasts)
+    adopted = reference.tokens.hashes((word_ends[changed - 1] + 1) % outputs.shape[1], lasts)
     total, new, lacking = (
         sums(owners, weights, len(outputs))
         for weights in (
             None,
-            ~request.knowledge.has_met(adopted),
-            ~request.knowledge.has_met_as_word(adopted),
+            ~request.known_phrases.has_met(adopted),
+            ~request.known_phrases.has_met_as_word(adopted),
         )
     )
     words = request.vocabularies.words
-    known = words.holds[:, words.places(reference.hashes(*reference.long_words))].sum(axis=1)
-    trust = np.array(list(map(request.knowledge.trust, request.candidates.values(), new.tolist(), known.tolist())))
+    known = words.holds[:, words.places(reference.tokens.hashes(*reference.tokens.long_words))].sum(axis=1)
+    trust = np.array(list(map(request.known_phrases.trust, request.candidates.values(), new.tolist(), known.tolist())))
     return np.where(trust > 0.5, (2 * trust - 1) * lacking / total.clip(1), -1.0)

@@ -7,8 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from ..dictionary import Dictionary
-from ..text.phrases import Phrases
-from .counts import SYLLABLE, group, sums, values
+from .count.tables import Counted, group, sums, values
 
 # In a table of overlaps a key is a candidate's number, or this, which stands for the whole corpus.
 EVERYTHING = -1
@@ -51,18 +50,12 @@ class Vocabularies:
         self.words = Sets([words.hashes[words.can_match] for words in dictionaries])
 
     def sets_of(self, kind: int) -> Sets:
-        return self.syllables if kind == SYLLABLE else self.words
+        return self.syllables if kind == Counted.SYLLABLE else self.words
 
     @cached_property
     def prefixes(self) -> Sets:
         """The hashes of each run of two or more syllables that starts a longer word."""
-        found = [np.empty(0, np.int64)]
-        for entries in self._entries:
-            for length in range(2, entries.lengths.max(initial=0)):
-                starts = entries.starts[entries.lengths > length]
-                keys = entries.keys[starts[:, None] + np.arange(length)]
-                found.append(Phrases(keys.ravel(), np.full(len(starts), length)).hashes())
-        return Sets([np.concatenate(found)])
+        return Sets([np.concatenate([np.empty(0, np.int64), *(words.prefix_hashes() for words in self._entries)])])
 
 
 def count_overlaps(counts: pa.Table, kind: int, vocabularies: Vocabularies) -> pa.Table:

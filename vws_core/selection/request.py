@@ -7,7 +7,7 @@ from functools import cached_property
 from ..dictionary import Dictionary
 from ..model import Model
 from ..segmenter import Segmenter
-from .knowledge import Knowledge
+from .known_phrases import KnownPhrases
 from .overlap import Vocabularies
 
 
@@ -53,5 +53,5 @@ class Request:
         return Vocabularies([*self.candidates.values(), self.fallback]) if self.fallback else self.vocabularies
 
     @cached_property
-    def knowledge(self) -> Knowledge:
-        return Knowledge(self.model)
+    def known_phrases(self) -> KnownPhrases:
+        return KnownPhrases(self.model)

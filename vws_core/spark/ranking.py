@@ -28,8 +28,8 @@ def submit(argv: Sequence[str]) -> int:
 
 
 def run_ranking(spark: "SparkSession", settings: Settings) -> int:
-    from vws_core.selection.html import report_files
-    from vws_core.selection.text import describe
+    from vws_core.selection.report.page import report_files
+    from vws_core.selection.report.terminal import describe
     from vws_core.spark.choosing.distributed import choose_dictionaries
     from vws_core.spark.files import Location
     from vws_core.spark.input.gold import read_gold, require_gold_for_some

@@ -1,6 +1,6 @@
-"""Runs of syllable keys, and the kernel's table of them."""
+"""Runs of syllable keys: their hashes, and the kernel's table of them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +8,43 @@ import numpy as np
 from ..kernel.folding import bare_keys
 from ..kernel.match import PREFIX
 from ..kernel.tables import build_table, extend_all
+
+
+def scrambled(numbers: np.ndarray) -> np.ndarray:
+    """A hash of each number. For a syllable's key, that is the hash of the syllable as a phrase."""
+    return extend_all(0, numbers)
+
+
+def growing_hashes(
+    keys: np.ndarray, starts: np.ndarray, lengths: np.ndarray
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """For lengths 1, 2 and so on: which runs of `keys` are at least so long, and the hash of each one's opening."""
+    runs = np.arange(len(starts))
+    hashes = scrambled(keys[starts])
+    length = 1
+    while len(runs):
+        yield runs, hashes
+        goes_on = np.flatnonzero(lengths[runs] > length)
+        runs = runs[goes_on]
+        hashes = extend_all(hashes[goes_on], keys[starts[runs] + length])
+        length += 1
+
+
+def hash_runs(keys: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """One integer for each run of `keys`, equal for equal runs."""
+    whole = np.empty(len(starts), np.int64)
+    for runs, hashes in growing_hashes(keys, starts, lengths):
+        whole[runs] = hashes
+    return whole
+
+
+def sliding_hashes(keys: np.ndarray, longest: int) -> Iterator[tuple[int, np.ndarray]]:
+    """For each length, the hash of the run that starts at each key. The last runs wrap around."""
+    hashes = scrambled(keys)
+    yield 1, hashes
+    for length in range(2, longest + 1):
+        hashes = extend_all(hashes, np.roll(keys, 1 - length))
+        yield length, hashes
 
 
 @dataclass(frozen=True)
@@ -43,25 +80,19 @@ class Phrases:
 
     def hashes(self) -> np.ndarray:
         """One integer a phrase, equal for equal phrases."""
-        return self._hash_with_prefixes()[0]
+        return hash_runs(self.keys, self.starts, self.lengths)
+
+    def prefix_hashes(self) -> np.ndarray:
+        """Of each run of two or more syllables that opens a longer phrase."""
+        is_long = self.lengths > 2
+        openings = growing_hashes(self.keys, self.starts[is_long], self.lengths[is_long] - 1)
+        by_length = [hashes for _, hashes in openings]
+        return np.concatenate([np.empty(0, np.int64), *by_length[1:]])
 
     def table(self, payloads: np.ndarray | int, has_values: bool = False) -> tuple[np.ndarray, np.ndarray]:
-        """A table of the phrases and of their prefixes from two syllables up, and each phrase's slot."""
-        hashes, prefixes = self._hash_with_prefixes()
-        all_payloads = np.full(len(hashes) + len(prefixes), PREFIX)
-        all_payloads[: len(hashes)] = payloads
-        table, slots = build_table(np.concatenate([hashes, prefixes]), all_payloads, has_values)
-        return table, slots[: len(hashes)]
-
-    def _hash_with_prefixes(self) -> tuple[np.ndarray, np.ndarray]:
-        starts = self.starts
-        hashes = extend_all(0, self.keys[starts])
-        prefixes = [np.empty(0, np.int64)]
-        growing = np.arange(len(self))
-        for length in range(1, int(self.lengths.max(initial=0))):
-            growing = growing[self.lengths[growing] > length]
-            so_far = hashes[growing]
-            if length > 1:
-                prefixes.append(so_far)
-            hashes[growing] = extend_all(so_far, self.keys[starts[growing] + length])
-        return hashes, np.concatenate(prefixes)
+        """A table of the phrases and of their prefixes, and each phrase's slot."""
+        hashes = np.concatenate([self.hashes(), self.prefix_hashes()])
+        all_payloads = np.full(len(hashes), PREFIX)
+        all_payloads[: len(self)] = payloads
+        table, slots = build_table(hashes, all_payloads, has_values)
+        return table, slots[: len(self)]

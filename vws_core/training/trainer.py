@@ -9,7 +9,7 @@ import numpy as np
 
 from ..classifier import Classifier
 from ..errors import VwsError
-from ..formats.gold import NO_JOINS
+from ..formats.gold import require_joins
 from ..kernel.features import PAIR_TRAITS, SYLLABLE_TRAITS
 from ..kernel.folding import LOWER, UPPER, VIETNAMESE, bare_keys
 from ..kernel.match import CLASS_MASK, WORD
@@ -44,8 +44,7 @@ _MOST_EXAMPLES = 2_000_000
 
 def read_corpus(sentences: Sequence[str]) -> Corpus:
     corpus = Corpus.of(sentences)
-    if not corpus.joined.any():
-        raise VwsError(NO_JOINS)
+    require_joins(int(corpus.joined.sum()))
     if corpus.joined[corpus.is_gap].all():
         raise VwsError("the labelled text has no two words side by side, so there is nothing to tell apart")
     return corpus

@@ -9,9 +9,9 @@ from scripts.sample import SAMPLE
 from scripts.spark_jobs import Submitted
 from tests.spark.tables import TEXT, write
 from vws_core import Dictionary, VwsError
-from vws_core.selection.local import choose
+from vws_core.selection.choose import choose
+from vws_core.selection.count.partition import CorpusRows
 from vws_core.selection.request import Request
-from vws_core.selection.survey import Batch
 from vws_core.spark import ranking
 from vws_core.spark.choosing.distributed import choose_dictionaries
 
@@ -21,7 +21,7 @@ SCHEMA = "corpus string, text string"
 
 
 def batch_of(rows, is_labelled=False):
-    return Batch(*map(pa.array, zip(*rows, strict=True)), is_labelled)
+    return CorpusRows(*map(pa.array, zip(*rows, strict=True)), is_labelled)
 
 
 @pytest.mark.parametrize("partitions", [1, 5])

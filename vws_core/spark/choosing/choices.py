@@ -10,8 +10,7 @@ from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
 
 from vws_core import Dictionary, VwsError
-from vws_core.selection.choice import Choice
-from vws_core.selection.ranking import NONE_OFFERED
+from vws_core.selection.choose import NONE_OFFERED, Choice
 from vws_core.spark.choosing.distributed import choose_dictionaries
 from vws_core.spark.input.gold import read_gold, require_gold_for_some
 from vws_core.spark.input.resources import Resources

@@ -10,9 +10,9 @@ from pyspark.errors import PySparkException
 from pyspark.sql import DataFrame
 
 from vws_core.errors import VwsError
-from vws_core.selection.choice import Choice, decide, require_labels
+from vws_core.selection.choose import Choice, decide, require_labels
+from vws_core.selection.count.totals import total_by_corpus
 from vws_core.selection.request import Request
-from vws_core.selection.summary import summarise
 from vws_core.spark.choosing.statistics import reduce_by_corpus, survey_texts, unpack, write_sets
 from vws_core.spark.files import cause_of
 
@@ -28,7 +28,7 @@ def choose_dictionaries(
 
     def decide_partition(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for shard in unpack(batches):
-            for summary in summarise(shard):
+            for summary in total_by_corpus(shard):
                 report, word_list = decide(summary, shared.value)
                 columns = [summary.name], [json.dumps(report)], pa.array([word_list], pa.binary())
                 yield pa.record_batch(list(columns), ["corpus", "report", "word_list"])

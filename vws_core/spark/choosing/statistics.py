@@ -13,11 +13,11 @@ from pyspark import Broadcast
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from vws_core.kernel.tables import extend_all
-from vws_core.selection.counts import corpus_id, split, values
+from vws_core.selection.count.partition import COUNTS, CorpusRows, Part, count_partition
+from vws_core.selection.count.tables import corpus_id, split, values
+from vws_core.selection.count.totals import list_sets, reduce_shards
 from vws_core.selection.request import Request
-from vws_core.selection.summary import list_sets, reduce_shards
-from vws_core.selection.survey import COUNTS, Batch, Part, survey
+from vws_core.text.phrases import scrambled
 
 _PARCELS = "shard int, content int, body binary"
 # Spark 3.5 bounds a batch by its rows alone, and sends ten thousand at once.
@@ -33,8 +33,8 @@ def survey_texts(texts: DataFrame, gold: DataFrame | None, request: "Broadcast[R
 
     def surveyed(rows: DataFrame, is_labelled: bool) -> DataFrame:
         def survey_partition(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-            named = (Batch(batch["corpus"], batch["text"], is_labelled) for batch in batches)
-            for content, table in survey(named, request.value):
+            named = (CorpusRows(batch["corpus"], batch["text"], is_labelled) for batch in batches)
+            for content, table in count_partition(named, request.value):
                 spread = values(table, "corpus") ^ (values(table, "key") if content == COUNTS else 0)
                 yield from _pack(content, table, spread, shards)
 
@@ -77,7 +77,7 @@ def unpack(batches: Iterable[pa.RecordBatch]) -> Iterator[Iterator[Part]]:
 
 
 def _pack(content: int, table: pa.Table, spread: np.ndarray, shards: int) -> Iterator[pa.RecordBatch]:
-    shard_of_row = ((extend_all(0, spread) >> 32) % shards).astype(np.uint16)
+    shard_of_row = ((scrambled(spread) >> 32) % shards).astype(np.uint16)
     most_rows = max(1, _PARCEL_BYTES * len(table) // max(1, table.nbytes))
     for shard, rows in split(table, shard_of_row):
         bodies = [_serialised(batch) for batch in rows.to_batches(most_rows)]

@@ -9,7 +9,7 @@ from pyspark.sql import SparkSession
 
 from vws_core import Dictionary, VwsError
 from vws_core.formats.folders import is_hidden
-from vws_core.selection.html import report_files
+from vws_core.selection.report.page import report_files
 from vws_core.spark.choosing.choices import Choices
 from vws_core.spark.files import Location
 from vws_core.spark.input.listing import STRAY, Listing, list_input, partition_filter

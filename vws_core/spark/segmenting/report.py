@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from vws_core import __version__
-from vws_core.selection.text import aligned
+from vws_core.selection.report.terminal import aligned
 from vws_core.spark.input.reading import Failure
 from vws_core.spark.output.state import Counts
 from vws_core.spark.settings import Settings

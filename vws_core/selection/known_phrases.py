@@ -15,7 +15,7 @@ from .overlap import Sets
 # pairs inside longer words. A longer phrase has class 0 only if it was never a word.
 _FIRST_RECURRING_PAIR_CLASS, _FIRST_COMMON_PAIR_CLASS = 1, 2
 _FIRST_LONG_WORD_CLASS = 1
-# The rows of `Knowledge._sets`. A common non-word is also a non-word.
+# The rows of `KnownPhrases._sets`. A common non-word is also a non-word.
 _MET, _WORDS, _NON_WORDS, _COMMON_NON_WORDS = range(4)
 # Trust falls to a half when one entry in fifteen is known to be no word, as measured on general word lists.
 _STRICTNESS = 10
@@ -25,7 +25,7 @@ _BENEFIT_OF_THE_DOUBT = 5
 _MANY_PARTNERS, _NEXT_TO_NEVER = 100, 0.05
 
 
-class Knowledge:
+class KnownPhrases:
     """The phrases that the model met in training."""
 
     def __init__(self, model: Model) -> None:

@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .counts import runs_of, values
 from .passages import Passage
+from .tables import runs_of, values
 
 SAMPLE_BYTES = 1 << 18
 # A longer line is sampled in parts, so that one book on one line cannot be the whole sample.
@@ -64,15 +64,17 @@ def _without_repeats(tables: Sequence[pa.Table]) -> pa.Table:
 
 
 def _lines(passage: Passage, limits: Mapping[tuple[int, bool], int]) -> pa.Table:
-    bounds = passage.tokens.line_offsets
+    bounds = passage.tokens.lines
     parts = -(-np.diff(bounds) // _MOST_TOKENS)
     places = np.arange(parts.sum()) - np.repeat(np.cumsum(parts) - parts, parts)
     firsts = np.repeat(bounds[:-1], parts) + places * _MOST_TOKENS
     lasts = np.append(firsts[1:], bounds[-1]) - 1
-    ranks = passage.run_hashes(firsts)
+    ranks = passage.line_hashes(firsts)
     corpora, corpus_of_line = np.unique(passage.corpora[firsts], return_inverse=True)
     limit = np.array([limits.get((corpus, passage.is_labelled), _NO_LIMIT) for corpus in corpora.tolist()])
-    drawn = np.flatnonzero((ranks <= limit[corpus_of_line]) & np.logical_or.reduceat(passage.is_syllable, firsts))
+    drawn = np.flatnonzero(
+        (ranks <= limit[corpus_of_line]) & np.logical_or.reduceat(passage.tokens.is_syllable, firsts)
+    )
     columns = [
         corpora[corpus_of_line[drawn]],
         np.full(len(drawn), passage.is_labelled),

@@ -1,6 +1,6 @@
 from html.parser import HTMLParser
 
-from vws_core.selection.html import render_report
+from vws_core.selection.report.page import render_report
 
 HOSTILE = '<script>alert("x")</script><img src=x onerror=y>{{ 7 * 7 }}'
 

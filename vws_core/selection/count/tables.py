@@ -6,14 +6,22 @@ with its `text` and that text's hash, `spelling`. `lines` merges by OR, and all 
 
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
+from enum import IntEnum
 from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-# What a key is: a folded syllable, or the hash of several.
-SYLLABLE, WORD, LABELLED_WORD = range(3)
+
+class Counted(IntEnum):
+    """A row's `kind`. Its key is a folded syllable, or the hash of several."""
+
+    SYLLABLE = 0
+    WORD = 1
+    LABELLED_WORD = 2
+
+
 SET_NAMES = ("syllables", "words", "labelled_words")
 _IDENTITY = ("corpus", "kind", "key", "spelling", "text")
 _AS_TEXT = pc.CastOptions(pa.large_string(), allow_invalid_utf8=True)
@@ -86,7 +94,7 @@ def split(table: pa.Table, labels: np.ndarray) -> Iterator[tuple[int, pa.Table]]
     return ((int(labels[start]), table[start:stop]) for start, stop in runs_of(labels))
 
 
-class Total:
+class RunningSum:
     """A running sum of tables. It merges when what waits outgrows what is merged, so time stays linear."""
 
     _LEAST_WAITING_ROWS = 1 << 19

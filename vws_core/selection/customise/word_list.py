@@ -9,13 +9,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..dictionary import Dictionary
-from ..formats.word_lists import format_words
-from .counts import SYLLABLE, WORD, values
+from ...dictionary import Dictionary
+from ...formats.word_lists import format_words
+from ..count.tables import Counted, values
+from ..count.totals import CorpusTotals
+from ..known_phrases import KnownPhrases
+from ..overlap import EVERYTHING
 from .discovery import discover
-from .knowledge import Knowledge
-from .overlap import EVERYTHING
-from .summary import Summary
 
 _LONGEST_ADDED_WORD = 8
 _EXAMPLES = 30
@@ -59,25 +59,25 @@ class Customised:
         }
 
 
-def customise(base: Dictionary, summary: Summary, knowledge: Knowledge) -> Customised:
+def customise(base: Dictionary, totals: CorpusTotals, known_phrases: KnownPhrases) -> Customised:
     """Entries that the corpus does not use stay, for the text that it may gain later."""
-    phrases, syllables = (summary.evidence.filter(pc.field("kind") == kind) for kind in (WORD, SYLLABLE))
+    phrases, syllables = (totals.evidence.filter(pc.field("kind") == kind) for kind in (Counted.WORD, Counted.SYLLABLE))
     is_word = values(phrases, "count") > values(phrases, "split")
-    size = summary.overlaps[SYLLABLE, EVERYTHING].uses
-    discovered = discover(phrases.filter(~is_word), syllables, size, knowledge)
+    size = totals.overlaps[Counted.SYLLABLE, EVERYTHING].uses
+    discovered = discover(phrases.filter(~is_word), syllables, size, known_phrases)
 
     rows = pc.index_in(base.hashes, phrases["key"].combine_chunks())
     joins, splits, alone = (phrases[name].take(rows).fill_null(0).to_numpy() for name in ("count", "split", "alone"))
     # The model's splits count for nothing where it lacks the word, if the dictionary deserves trust.
-    new_uses = int(splits[~knowledge.has_met(base.hashes)].sum())
-    is_trusted = knowledge.trust(base, new_uses, int(joins.sum())) > 0.5
-    is_lacking = (splits > joins) & (2 * alone > splits) & knowledge.has_no_opinion(base.hashes)
+    new_uses = int(splits[~known_phrases.has_met(base.hashes)].sum())
+    is_trusted = known_phrases.trust(base, new_uses, int(joins.sum())) > 0.5
+    is_lacking = (splits > joins) & (2 * alone > splits) & known_phrases.has_no_opinion(base.hashes)
     is_vouched_for = (is_lacking & is_trusted) | np.isin(base.hashes, Dictionary(discovered).hashes)
     is_kept = (joins >= splits) | is_vouched_for
 
     keys, texts = values(phrases, "key"), phrases["text"].cast(pa.large_string())
     # A word that the model makes up once is wrong about as often as right, unless capitals mark it as a name.
-    is_guess = (values(phrases, "count") == 1) & ~knowledge.has_met_as_word(keys) & ~_is_name(texts)
+    is_guess = (values(phrases, "count") == 1) & ~known_phrases.has_met_as_word(keys) & ~_is_name(texts)
     is_own = is_word & ~is_guess & ~np.isin(keys, base.hashes)
     added = dict(zip(texts.filter(is_own).to_pylist(), values(phrases, "count")[is_own].tolist(), strict=True))
     is_listed = base.holds(list(discovered))

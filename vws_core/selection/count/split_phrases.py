@@ -10,10 +10,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..kernel.tables import extend_all
-from .counts import LABELLED_WORD, SYLLABLE, runs_of, values
-from .overlap import Vocabularies
+from ...kernel.tables import extend_all
+from ..overlap import Vocabularies
 from .passages import Passage
+from .tables import Counted, runs_of, values
 
 Figures = dict[str, np.ndarray]
 LEAST_USES_OF_NEW_WORD = 5
@@ -29,19 +29,19 @@ NO_EVIDENCE = pa.schema(
 
 
 def stands_alone(passage: Passage) -> np.ndarray:
-    return np.asarray(~(passage.joined | np.roll(passage.joined, 1)))
+    return np.asarray(~(passage.tokens.joined | np.roll(passage.tokens.joined, 1)))
 
 
 def split_phrases(passage: Passage, entries: Vocabularies) -> tuple[np.ndarray, np.ndarray, Figures]:
     """The first and last token of each pair and each longer entry that the model split, and their figures."""
-    joined, is_gap = passage.joined, passage.is_gap
+    joined, is_gap = passage.tokens.joined, passage.tokens.is_gap
     opens_word, splits_before = ~np.roll(joined, 1), np.append(0, np.cumsum(~joined))
     firsts = lasts = np.flatnonzero(is_gap)
-    hashes = extend_all(0, passage.keys[firsts])
+    hashes = extend_all(0, passage.tokens.keys[firsts])
     found = [np.empty((2, 0), np.intp)]
     while len(firsts):
         lasts = lasts + 1
-        hashes = extend_all(hashes, passage.keys[lasts])
+        hashes = extend_all(hashes, passage.tokens.keys[lasts])
         is_split = (splits_before[lasts] > splits_before[firsts]) & (opens_word[firsts] | ~joined[lasts])
         if lasts[0] - firsts[0] > 1:
             is_split &= entries.words.places(hashes) >= 0
@@ -50,8 +50,8 @@ def split_phrases(passage: Passage, entries: Vocabularies) -> tuple[np.ndarray, 
         firsts, lasts, hashes = firsts[goes_on], lasts[goes_on], hashes[goes_on]
     firsts, lasts = np.concatenate(found, axis=1)
     alone = opens_word[firsts] & ~joined[lasts]
-    bounds = passage.tokens.line_offsets
-    line_bits = 1 << (passage.run_hashes(bounds[:-1]) >> 32) % LINE_BITS
+    bounds = passage.tokens.lines
+    line_bits = 1 << (passage.line_hashes(bounds[:-1]) >> 32) % LINE_BITS
     lines = np.repeat(line_bits, np.diff(bounds))[firsts] * alone
     return firsts, lasts, {"count": 0 * firsts, "split": np.ones(len(firsts)), "alone": alone, "lines": lines}
 
@@ -61,7 +61,9 @@ def could_matter(counts: pa.Table, entries: Vocabularies) -> np.ndarray:
     kinds, uses = values(counts, "kind"), values(counts, "count")
     is_entry = entries.words.places(values(counts, "key")) >= 0
     phrase_matters = (uses > 0) | is_entry | (values(counts, "alone") >= LEAST_USES_OF_NEW_WORD)
-    return np.where(kinds == SYLLABLE, uses >= LEAST_USES_OF_NEW_WORD, phrase_matters & (kinds != LABELLED_WORD))
+    return np.where(
+        kinds == Counted.SYLLABLE, uses >= LEAST_USES_OF_NEW_WORD, phrase_matters & (kinds != Counted.LABELLED_WORD)
+    )
 
 
 def commonest(tables: list[pa.Table]) -> pa.Table:

@@ -8,12 +8,12 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .counts import SET_NAMES, Total, fold_spellings, split, values
-from .evidence import NO_EVIDENCE, commonest, could_matter
-from .overlap import count_overlaps
-from .request import Request
+from ..overlap import count_overlaps
+from ..request import Request
+from .partition import COUNTS, NAMES, OVERLAPS, SAMPLE, Part
 from .sample import Sample
-from .survey import COUNTS, NAMES, OVERLAPS, SAMPLE, Part
+from .split_phrases import NO_EVIDENCE, commonest, could_matter
+from .tables import SET_NAMES, RunningSum, fold_spellings, split, values
 
 
 class Overlap(NamedTuple):
@@ -22,7 +22,7 @@ class Overlap(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Summary:
+class CorpusTotals:
     """All that is known of one corpus."""
 
     name: str
@@ -36,9 +36,9 @@ class Summary:
 
 def reduce_shards(shards: Iterable[Iterable[Part]], request: Request) -> Iterator[Part]:
     """A shard must hold all the counts of each key in it. Other parts pass through."""
-    overlaps, evidence = Total(), Total(commonest)
+    overlaps, evidence = RunningSum(), RunningSum(commonest)
     for shard in shards:
-        total = Total()
+        total = RunningSum()
         for content, table in shard:
             if content == COUNTS:
                 total.add(table)
@@ -57,7 +57,7 @@ def reduce_shards(shards: Iterable[Iterable[Part]], request: Request) -> Iterato
 
 def list_sets(shard: Iterable[Part], names: Mapping[int, str]) -> Iterator[pa.RecordBatch]:
     """A shard's share of the named corpora's sets, as the columns set, corpus, text and count."""
-    total = Total()
+    total = RunningSum()
     for content, table in shard:
         if content == COUNTS:
             total.add(table)
@@ -72,10 +72,10 @@ def list_sets(shard: Iterable[Part], names: Mapping[int, str]) -> Iterator[pa.Re
         yield from (pa.table(columns).filter(pc.field("corpus").is_valid() & (pc.field("count") > 0)).to_batches())
 
 
-def summarise(parts: Iterable[Part]) -> Iterator[Summary]:
+def total_by_corpus(parts: Iterable[Part]) -> Iterator[CorpusTotals]:
     """From everything that `reduce_shards` gave for some corpora. One with no syllables is left out."""
     sample, names = Sample(), dict[int, str]()
-    totals = {OVERLAPS: Total(), COUNTS: Total(commonest)}
+    totals = {OVERLAPS: RunningSum(), COUNTS: RunningSum(commonest)}
     for content, table in parts:
         if content == SAMPLE:
             sample.add(table)
@@ -93,7 +93,7 @@ def summarise(parts: Iterable[Part]) -> Iterator[Summary]:
             rows = zip(*overlaps[corpus].select(["kind", "key", "count", "uses"]).to_pydict().values(), strict=True)
             figures = defaultdict(Overlap, {(kind, key): Overlap(*counts) for kind, key, *counts in rows})
             texts = lines["text"].combine_chunks()
-            yield Summary(names[corpus], figures, texts[:raw], texts[raw:], evidence.get(corpus, NO_EVIDENCE))
+            yield CorpusTotals(names[corpus], figures, texts[:raw], texts[raw:], evidence.get(corpus, NO_EVIDENCE))
 
 
 def _by_corpus(table: pa.Table) -> dict[int, pa.Table]:

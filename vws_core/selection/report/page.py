@@ -15,7 +15,7 @@ _MOST_OPEN = 12
 def _template() -> jinja2.Template:
     environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
     environment.filters["count"] = "{:,}".format
-    return environment.from_string((resources.files(__package__) / "report.html.jinja").read_text("utf-8"))
+    return environment.from_string((resources.files(__package__) / "page.html.jinja").read_text("utf-8"))
 
 
 def render_report(report: dict[str, Any]) -> str:

@@ -1,9 +1,9 @@
-"""`Knowledge` reads the classes that training gives, so these hold the two together."""
+"""`KnownPhrases` reads the classes that training gives, so these hold the two together."""
 
 import pytest
 
 from vws_core import Dictionary
-from vws_core.selection.knowledge import Knowledge
+from vws_core.selection.known_phrases import KnownPhrases
 from vws_core.training.trainer import train
 
 WORD, LONG_WORD, INSIDE_LONG_WORD = "học sinh", "hợp tác xã", "tác xã"
@@ -13,7 +13,7 @@ RARE, RECURRING, COMMON, UNMET = "đi chợ", "về nhà", "ăn cơm", "máy bay
 @pytest.fixture(scope="module")
 def knowledge():
     uses = {"học_sinh": 5, "hợp_tác_xã": 5, RARE: 2, RECURRING: 10, COMMON: 100}
-    return Knowledge(train([f"{phrase} , {n} ." for phrase, count in uses.items() for n in range(count)]))
+    return KnownPhrases(train([f"{phrase} , {n} ." for phrase, count in uses.items() for n in range(count)]))
 
 
 @pytest.mark.parametrize(

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from ..batches import to_arrow
-from .counts import LABELLED_WORD, SYLLABLE, WORD, Total, corpus_id, group, merged
-from .evidence import split_phrases, stands_alone
+from ...batches import to_arrow
+from ..request import Request
 from .passages import Passage, labelled, segmented
-from .request import Request
 from .sample import Sample
+from .split_phrases import split_phrases, stands_alone
+from .tables import Counted, RunningSum, corpus_id, group, merged
 
 # What a table on its way between two steps holds.
 COUNTS, OVERLAPS, SAMPLE, NAMES = range(4)
@@ -22,7 +22,7 @@ _MOST_ROWS = 1 << 19
 
 
 @dataclass(frozen=True)
-class Batch:
+class CorpusRows:
     """Rows of text, which may be null or invalid UTF-8, each with the name of its corpus."""
 
     corpora: pa.Array
@@ -30,14 +30,14 @@ class Batch:
     is_labelled: bool = False
 
     @classmethod
-    def of(cls, corpus: str, texts: Any, is_labelled: bool = False) -> "Batch":
+    def of(cls, corpus: str, texts: Any, is_labelled: bool = False) -> "CorpusRows":
         """From one corpus's texts, in any container that `segment_batch` takes."""
         rows = to_arrow(texts)
         return cls(pa.repeat(corpus, len(rows)), rows, is_labelled)
 
 
-def survey(batches: Iterable[Batch], request: Request) -> Iterator[Part]:
-    total, sample, ids = Total(), Sample(), dict[str, int]()
+def count_partition(batches: Iterable[CorpusRows], request: Request) -> Iterator[Part]:
+    total, sample, ids = RunningSum(), Sample(), dict[str, int]()
     for batch in batches:
         corpora = _ids_of(batch.corpora, ids)
         for passage in (
@@ -62,17 +62,17 @@ def _ids_of(corpora: pa.Array, ids: dict[str, int]) -> np.ndarray:
 
 
 def _count(passage: Passage, request: Request) -> Iterator[pa.Table]:
-    firsts, lasts = passage.long_words
+    firsts, lasts = passage.tokens.long_words
     if passage.is_labelled:
-        yield _tally(passage, LABELLED_WORD, firsts, lasts, request)
+        yield _tally(passage, Counted.LABELLED_WORD, firsts, lasts, request)
         return
-    syllables = np.flatnonzero(passage.is_syllable)
+    syllables = np.flatnonzero(passage.tokens.is_syllable)
     alone = {"alone": stands_alone(passage)[syllables]} if request.customize else {}
-    yield _tally(passage, SYLLABLE, syllables, syllables, request, **alone)
-    yield _tally(passage, WORD, firsts, lasts, request)
+    yield _tally(passage, Counted.SYLLABLE, syllables, syllables, request, **alone)
+    yield _tally(passage, Counted.WORD, firsts, lasts, request)
     if request.customize:
         firsts, lasts, figures = split_phrases(passage, request.entries)
-        yield _tally(passage, WORD, firsts, lasts, request, **figures)
+        yield _tally(passage, Counted.WORD, firsts, lasts, request, **figures)
 
 
 def _tally(
@@ -84,7 +84,7 @@ def _tally(
     **figures: np.ndarray,
 ) -> pa.Table:
     """Counts runs of tokens, and sums each of `figures`, which may replace the count."""
-    keys = passage.keys[firsts] if kind == SYLLABLE else passage.hashes(firsts, lasts)
+    keys = passage.tokens.keys[firsts] if kind == Counted.SYLLABLE else passage.tokens.hashes(firsts, lasts)
     corpora = passage.corpora[firsts]
     spellings = passage.spelling_hashes(firsts, lasts) if request.customize or request.saves_sets else 0
     groups, examples = group(corpora ^ keys ^ spellings)

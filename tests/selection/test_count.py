@@ -6,19 +6,21 @@ import pytest
 
 from tests.selection.plain import LINES, WORDS
 from vws_core import Dictionary, Segmenter
-from vws_core.selection import passages, sample, survey
-from vws_core.selection.choice import decide
-from vws_core.selection.counts import Total
-from vws_core.selection.local import choose
+from vws_core.selection.choose import choose, decide
+from vws_core.selection.count import partition, passages, sample
+from vws_core.selection.count.partition import CorpusRows
+from vws_core.selection.count.tables import RunningSum
+from vws_core.selection.count.totals import list_sets, reduce_shards, total_by_corpus
 from vws_core.selection.request import Request
-from vws_core.selection.summary import list_sets, reduce_shards, summarise
-from vws_core.selection.survey import Batch
 
 
 def test_the_six_ratios_follow_the_papers_equations():
     words = Dictionary(["học sinh", "sinh học", "máy bay", "nhà"])
     lines = ["Học_sinh học sinh_học .", "Giáo_viên dạy học_sinh ở trường_học ."]
-    batches = [Batch.of("c", [line.replace("_", " ") for line in lines]), Batch.of("c", lines, is_labelled=True)]
+    batches = [
+        CorpusRows.of("c", [line.replace("_", " ") for line in lines]),
+        CorpusRows.of("c", lines, is_labelled=True),
+    ]
     ratios = choose(batches, Request({"words": words}, select="sor"))["c"].report["candidates"]["words"]
     # The corpus has 4 long words and 7 syllables. The dictionary has 3 and 4, and they share 2 and 2.
     expected = {"dor": 2 / 3, "cor": 2 / 4, "sor": 1 / 3, "rdor": 2 / 4, "rcor": 2 / 7, "rsor": 1 / 7}
@@ -71,8 +73,8 @@ def test_any_bytes_give_a_report_and_a_list_that_loads(choice_for, algorithm):
         choice = choice_for(rows, {"a": ["học sinh"]}, gold=rows[:3], customize=True, algorithm=algorithm)
         changes = choice.report["customized"]
         assert len(choice.dictionary) == changes["kept"] + changes["added"]
-        parts = survey.survey([Batch.of("c", rows)], Request({}, saves_sets=True))
-        for batch in list_sets(parts, {survey.corpus_id("c"): "c"}):
+        parts = partition.count_partition([CorpusRows.of("c", rows)], Request({}, saves_sets=True))
+        for batch in list_sets(parts, {partition.corpus_id("c"): "c"}):
             batch.validate(full=True)
 
 
@@ -82,16 +84,16 @@ def test_no_figure_depends_on_order_partitions_or_flushes(monkeypatch):
     rows = [(f"c{n % 3}", line.upper() if n % 5 else line) for n, line in enumerate(LINES * 2)]
 
     def outcome(partitions):
-        batches = [Batch(*map(pa.array, zip(*part, strict=True))) for part in partitions]
-        parts = [part for batch in batches for part in survey.survey([batch], request)]
-        return {summary.name: decide(summary, request) for summary in summarise(reduce_shards([parts], request))}
+        batches = [CorpusRows(*map(pa.array, zip(*part, strict=True))) for part in partitions]
+        parts = [part for batch in batches for part in partition.count_partition([batch], request)]
+        return {summary.name: decide(summary, request) for summary in total_by_corpus(reduce_shards([parts], request))}
 
     whole = outcome([rows])
     assert all(report["check"]["lines"] < 60 for report, _ in whole.values())
     random.Random(0).shuffle(rows)
     monkeypatch.setattr(passages, "_PIECE_BYTES", 500)
-    monkeypatch.setattr(survey, "_MOST_ROWS", 50)
-    monkeypatch.setattr(Total, "_LEAST_WAITING_ROWS", 20)
+    monkeypatch.setattr(partition, "_MOST_ROWS", 50)
+    monkeypatch.setattr(RunningSum, "_LEAST_WAITING_ROWS", 20)
     assert outcome([rows[:7], rows[7:500], rows[500:]]) == whole
 
 
@@ -104,13 +106,15 @@ def test_a_book_in_one_row_counts_like_its_lines(monkeypatch, choice_for):
 def test_a_book_on_one_line_is_sampled_in_parts():
     request = Request({})
     book = " ".join(f"{line} Phần {part}." for part in range(100) for line in LINES)
-    (summary,) = summarise(reduce_shards([survey.survey([Batch.of("c", [book])], request)], request))
+    (summary,) = total_by_corpus(
+        reduce_shards([partition.count_partition([CorpusRows.of("c", [book])], request)], request)
+    )
     assert len(summary.lines) > 100
     assert sample.SAMPLE_BYTES <= summary.lines.nbytes < 1.1 * sample.SAMPLE_BYTES
 
 
 def test_a_corpus_gets_the_same_report_beside_others(choice_for):
     names = pa.array(["c", "007", "7"] * 100)
-    choices = choose([Batch(names, pa.array(LINES[:300]))], Request({"a": Dictionary(WORDS)}))
+    choices = choose([CorpusRows(names, pa.array(LINES[:300]))], Request({"a": Dictionary(WORDS)}))
     assert sorted(choices) == ["007", "7", "c"]
     assert choices["c"].report == choice_for(LINES[:300:3], {"a": WORDS}).report

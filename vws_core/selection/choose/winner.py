@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from .check import SELF_AGREEMENT
-from .request import Request
+from ..check import SELF_AGREEMENT
+from ..request import Request
 
 Figures = dict[str, float]
 NONE_OFFERED = "No dictionaries were offered."

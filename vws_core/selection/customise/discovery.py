@@ -4,12 +4,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..batches import all_rows
-from ..kernel.calls import scan
-from ..kernel.folding import VIETNAMESE
-from .counts import values
-from .evidence import LEAST_USES_OF_NEW_WORD, LINE_BITS
-from .knowledge import Knowledge
+from ...batches import all_rows
+from ...kernel.calls import scan
+from ...kernel.folding import VIETNAMESE
+from ..count.split_phrases import LEAST_USES_OF_NEW_WORD, LINE_BITS
+from ..count.tables import values
+from ..known_phrases import KnownPhrases
 
 # The log-likelihood ratio of word to non-word, by logistic regression on model-labelled text outside a
 # model's training: from pointwise mutual information, and how often each syllable stands alone elsewhere.
@@ -21,10 +21,10 @@ _LEAST_CHANCE = 0.9
 _NEARLY_ALL = 0.9
 
 
-def discover(pairs: pa.Table, syllables: pa.Table, corpus_size: int, knowledge: Knowledge) -> dict[str, int]:
+def discover(pairs: pa.Table, syllables: pa.Table, corpus_size: int, known_phrases: KnownPhrases) -> dict[str, int]:
     """From the counts of split phrases and of syllables: each new word, and its uses."""
     is_frequent = _distinct_uses(pairs) >= LEAST_USES_OF_NEW_WORD
-    pairs = pairs.filter(is_frequent & ~knowledge.has_met(values(pairs, "key")))
+    pairs = pairs.filter(is_frequent & ~known_phrases.has_met(values(pairs, "key")))
     if not len(pairs):
         return {}
     tokens = scan(all_rows(pairs["text"]))
@@ -34,7 +34,7 @@ def discover(pairs: pa.Table, syllables: pa.Table, corpus_size: int, knowledge: 
     places = places.reshape(keys.shape)
     # English phrases must not be glued, nor a name to the word beside it.
     may_be_word = (kinds[0] == kinds[1]) & (kinds[0] & VIETNAMESE != 0) & (places >= 0).all(axis=0)
-    may_be_word &= (ends[1] - ends[0] == 1) & ~knowledge.holds_function_word(keys)
+    may_be_word &= (ends[1] - ends[0] == 1) & ~known_phrases.holds_function_word(keys)
     pairs, keys, places = pairs.filter(may_be_word), keys[:, may_be_word], places[:, may_be_word]
 
     uses = values(pairs, "alone")

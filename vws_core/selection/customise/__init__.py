@@ -1,0 +1,1 @@
+"""Fits a dictionary to one corpus."""
