@@ -1,7 +1,8 @@
 import pytest
 
 from vws_core import Dictionary, VwsError
-from vws_core.evaluation import Scores, compare, folds_of
+from vws_core.evaluation import compare, folds_of
+from vws_core.text.scores import Scores
 
 
 def test_the_measures_follow_liu_and_wangs_equations():

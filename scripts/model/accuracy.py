@@ -9,9 +9,10 @@ from scripts.corpora import SPELLINGS, ud_vtb
 from scripts.model.build import finish, pretrained, without_dev
 from scripts.tables import print_table
 from vws_core import Model, Segmenter
-from vws_core.evaluation import Scores, compare, evaluate, folds_of
+from vws_core.evaluation import compare, evaluate, folds_of
 from vws_core.formats.gold import unlabelled
 from vws_core.options import ALGORITHMS
+from vws_core.text.scores import Scores
 
 pretrained_option = click.option(
     "--pretrained", "start", type=click.Path(exists=True), help="Reuse a `build --leave-out all` model."

@@ -8,10 +8,11 @@ import numpy as np
 from scripts.corpora import cvws, data_path, ud_vtb
 from scripts.tables import print_table
 from vws_core import Dictionary, Segmenter
-from vws_core.evaluation import Scores, evaluate, folds_of
+from vws_core.evaluation import evaluate, folds_of
 from vws_core.formats.files import read_text
 from vws_core.formats.gold import unlabelled
 from vws_core.selection.overlap import ratios
+from vws_core.text.scores import Scores
 from vws_core.training.trainer import train
 
 POSTER_F1 = {"lm": 97.21, "lr": 98.12, "lm+lr": 98.14, "lr+post": 98.79, "hybrid": 98.82}
