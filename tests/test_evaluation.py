@@ -30,3 +30,18 @@ def test_no_fold_trains_on_a_sentence_that_it_scores():
     folds = list(folds_of(["a b", "c", "a_b", "d", "c", "e"], 2))
     assert [sorted(training + held_out) for training, held_out in folds] == [["a_b", "c", "d", "e"]] * 2
     assert [held_out for _, held_out in folds] == [["a_b", "c"], ["d", "e"]]
+
+
+@pytest.mark.parametrize(
+    ("predicted", "wrong"),
+    [("Tôi trải_qua kỳ thi_cử", 0), ("Tôi trải qua kỳ thi_cử", 0), ("Tôi_trải qua kỳ thi cử", 2)],
+)
+def test_a_tilde_may_go_either_way_and_other_labels_are_firm(predicted, wrong):
+    result = compare(["Tôi trải~qua kỳ thi_cử"], [predicted])
+    assert (result.wrong_spaces, result.spaces, result.clear_errors) == (wrong, 5, 200 * wrong)
+    assert (result.scores.f1 == 1) == (wrong == 0)
+
+
+def test_a_tilde_that_stands_between_no_two_syllables_is_text():
+    line = "giá ~5 hay 5~10 đẹp~~ quá~"
+    assert compare([line], [line]).spaces == 5

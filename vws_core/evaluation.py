@@ -1,4 +1,7 @@
-"""Liu & Wang's measures. As in their paper, the task is to class each space of the labelled text."""
+"""Liu & Wang's measures, and clear errors. The task is to class each space of the labelled text.
+
+A space that is labelled `~` may go either way.
+"""
 
 import unicodedata
 from collections import Counter
@@ -59,17 +62,17 @@ def _splits(gold: str, predicted: str) -> tuple[list[str], list[int], list[int]]
     """The labelled syllables, and after how many of them each side ends a word."""
     raw = unlabelled(gold)
     syllables = raw.split()
-    gold_cuts = [0, *accumulate(word.count(" ") + 1 for word in _raw_words(gold, raw))]
+    marks = [mark for mark, letter in zip(gold, raw, strict=True) if letter == " "]
     predicted_ends = set(_word_ends(predicted))
-    cuts = [0, *(count for count, end in enumerate(_word_ends(raw), 1) if end in predicted_ends or not end)]
+    gold_cuts = [0]
+    cuts = [0]
+    for count, (mark, end) in enumerate(zip([*marks, " "], _word_ends(raw), strict=False), 1):
+        is_cut = end in predicted_ends or not end
+        if is_cut:
+            cuts.append(count)
+        if mark == " " or (mark == "~" and is_cut):
+            gold_cuts.append(count)
     return syllables, gold_cuts, cuts
-
-
-def _raw_words(gold: str, raw: str) -> Iterator[str]:
-    start = 0
-    for word in gold.split(" "):
-        yield raw[start : start + len(word)]
-        start += len(word) + 1
 
 
 def _spell(syllables: list[str], cuts: list[int], start: int, end: int) -> str:
@@ -102,7 +105,7 @@ def compare(gold: Sequence[str], predicted: Sequence[str], dictionary: Dictionar
     joins: list[bool] = []
     for number, lines in enumerate(zip(gold, predicted, strict=True), 1):
         expected, actual = (" ".join(unicodedata.normalize("NFC", line).split()) for line in lines)
-        if not _is_same_text(expected, actual):
+        if not _is_same_text(unlabelled(expected), actual):
             raise VwsError(f"sentence {number} of the output is not the labelled one: '{actual[:60]}'")
         syllables, gold_cuts, cuts = _splits(expected, actual)
         gold_joins += _joins(gold_cuts, len(syllables))

@@ -71,6 +71,9 @@ def _summary(result: "Evaluation", errors: int) -> dict[str, Any]:
         "words": scores.gold,
         "correct": scores.correct,
         "mistaken": scores.mistaken,
+        "spaces": result.spaces,
+        "wrong_spaces": result.wrong_spaces,
+        "clear_errors": result.clear_errors,
         "unknown_words": result.unknown_words,
         "unknown_recall": result.unknown_found / result.unknown_words if result.unknown_words else None,
         "errors": [
@@ -84,6 +87,7 @@ def _print(summary: dict[str, Any]) -> None:
     for label, name in (("P", "precision"), ("R", "recall"), ("F1", "f1"), ("ER", "error_rate")):
         click.echo(f"{label:<3}{100 * summary[name]:6.2f}")
     click.echo("\n{words:,} labelled words; {correct:,} found correctly and {mistaken:,} by mistake.".format(**summary))
+    click.echo("Clear errors: {clear_errors:.1f} in 1,000 spaces ({wrong_spaces:,} of {spaces:,}).".format(**summary))
     if summary["unknown_words"]:
         click.echo(
             f"Recall outside the dictionary: {100 * summary['unknown_recall']:.2f}, "
@@ -113,7 +117,9 @@ def evaluate(
     as_json: bool,
     **choices: Any,
 ) -> None:
-    """Score against labelled text: precision, recall, F1 and error rate.
+    """Score against labelled text: precision, recall, F1, error rate and clear errors.
+
+    In the labels `_` must join, a space must split, and `~` may do either.
 
     \b
       vws evaluate test.conllu

@@ -13,6 +13,8 @@ _IOB2_ROW = re.compile(r"(\S.*?)\s+(?:\S+\s+)*?([BIO])(?:[-_]\w+)?")
 _BRACKETS = {"LBKT": "(", "RBKT": ")"}  # The Vietnamese Treebank's spelling.
 # An underscore joins two syllables. Beside a space or another underscore it is text.
 _JOINER = re.compile(r"_(?<=[^\s_]_)(?=[^\s_])")
+# A tilde between two syllables may join or split them. In `5~10` it is text.
+_EITHER_WAY = re.compile(r"~(?<=[^\W_]~|[\u0300-\u036f]~)(?=[^\W_])(?!(?<=\d~)\d)")
 _LINES_THAT_SHOW_THE_FORMAT = 20
 _MOST_LONE_WORDS = 100  # Of real text, about one word in four has two syllables or more.
 
@@ -49,7 +51,7 @@ def refuse_raw_text(sentences: Sequence[str]) -> None:
 
 def unlabelled(text: str) -> str:
     """The raw text. It has the same length, so offsets carry over."""
-    return _JOINER.sub(" ", text)
+    return _EITHER_WAY.sub(" ", _JOINER.sub(" ", text))
 
 
 def _is_mostly(matches: Iterable[object]) -> bool:
