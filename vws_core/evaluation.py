@@ -6,7 +6,7 @@ A space that is labelled `~` may go either way.
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from itertools import accumulate, compress, pairwise
 
 import numpy as np
@@ -28,14 +28,17 @@ class Evaluation:
     unknown_found: int = 0
     errors: Counter[tuple[str, str]] = field(default_factory=Counter)
     """How often each stretch of labelled text came out as each wrong one."""
+    spaces: int = 0
+    wrong_spaces: int = 0
+    """Those decided against a firm label."""
 
     def __add__(self, other: "Evaluation") -> "Evaluation":
-        return Evaluation(
-            self.scores + other.scores,
-            self.unknown_words + other.unknown_words,
-            self.unknown_found + other.unknown_found,
-            self.errors + other.errors,
-        )
+        return Evaluation(*(getattr(self, part.name) + getattr(other, part.name) for part in fields(self)))
+
+    @property
+    def clear_errors(self) -> float:
+        """Wrong spaces in every 1,000."""
+        return 1000 * self.wrong_spaces / max(1, self.spaces)
 
 
 def _word_ends(line: str) -> list[int]:
@@ -108,6 +111,8 @@ def compare(gold: Sequence[str], predicted: Sequence[str], dictionary: Dictionar
         if not _is_same_text(unlabelled(expected), actual):
             raise VwsError(f"sentence {number} of the output is not the labelled one: '{actual[:60]}'")
         syllables, gold_cuts, cuts = _splits(expected, actual)
+        result.spaces += max(0, len(syllables) - 1)
+        result.wrong_spaces += len(set(cuts) ^ set(gold_cuts))
         gold_joins += _joins(gold_cuts, len(syllables))
         joins += _joins(cuts, len(syllables))
         found = set(pairwise(cuts))
