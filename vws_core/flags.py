@@ -47,9 +47,9 @@ class Flag(Generic[Value]):
         if isinstance(self.default, bool):
             return {"is_flag": True, "default": self.default, "help": self.help}
         shown = ", ".join(self.default) if isinstance(self.default, tuple) else self.default
-        return {
+        default: dict[str, Any] = {"default": self.default} if self.default else {}
+        return default | {
             "type": click.Choice(self.choices) if self.choices else str,
-            "default": self.default or None,
             "multiple": isinstance(self.default, tuple),
             "metavar": self.value_name,
             "help": f"{self.help}  [default: {shown}]" if shown else self.help,

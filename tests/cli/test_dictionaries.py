@@ -83,7 +83,7 @@ def test_customize_writes_a_list_that_loads(run, folder):
         ("rank empty.txt --dictionaries lists", "empty.txt holds no text"),
         ("rank text.txt --dictionaries nothing", "no dictionaries in nothing"),
         ("rank text.txt --dictionaries empty.txt", "empty.txt holds no words"),
-        ("rank latin.txt --dictionaries lists", "latin.txt is not utf-8"),
+        ("rank latin.txt --dictionaries lists", "latin.txt, line 1: invalid UTF-8"),
         ("rank text.txt --dictionaries lists --report text.txt", "would overwrite text.txt"),
         ("rank text.txt --dictionaries lists --gold text.txt", "joins no syllables"),
         ("customize text.txt -o text.txt", "would overwrite text.txt"),

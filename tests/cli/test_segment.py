@@ -97,7 +97,7 @@ def test_parquet_with_text_as_bytes_and_nan_becomes_text_and_valid_json(vws, fol
 @pytest.mark.parametrize(
     ("name", "data", "options", "cause"),
     [
-        ("a.txt", b"ok\nh\xf2a\n", [], "a.txt is not utf-8 text near byte 4"),
+        ("a.txt", b"ok\nh\xf2a\n", [], "a.txt, line 2: invalid UTF-8"),
         ("a.txt", "an ninh\n".encode("utf-16-le"), [], "--encoding"),
         ("a.txt", b"ok", ["--encoding", "nope"], "not a text encoding"),
         ("a.gz", gzip.compress(TEXT.encode())[:-20], [], "a.gz: Compressed file ended"),
@@ -105,7 +105,7 @@ def test_parquet_with_text_as_bytes_and_nan_becomes_text_and_valid_json(vws, fol
         ("a.jsonl", b'{"body": "a"}', [], "no text in the field 'text'"),
         ("a.jsonl", b'{"text": "a", "segmented": 1}', [], "already has 'segmented'"),
         ("a.parquet", b"PAR1", [], "a.parquet is not sound Parquet"),
-        ("a.parquet", parquet([b"h\xf2a"]), [], "bytes that are not UTF-8"),
+        ("a.parquet", parquet([b"h\xf2a"]), [], "a.parquet, row 1: invalid UTF-8"),
         ("a.parquet", parquet(["a"], ["b"], names=["text", "text"]), [], "more than one column 'text'"),
         ("a.txt", b"ok", ["--model", "a.txt"], "not a vws model"),
         ("a.txt", b"ok", ["-o", "a.txt"], "would overwrite a.txt"),

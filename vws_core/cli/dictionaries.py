@@ -1,57 +1,59 @@
 """`vws rank` and `vws customize`."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from .. import flags
 from ..errors import VwsError
+from ..flags import Command
+from ..formats.columns import text_columns
 from ..formats.files import replacing
-from ..formats.folders import files_by_stem, files_under
-from ..selection import METHODS
-from .options import INPUT_FILE, OUTPUT_FILE, F, algorithm_option, check_output, encoding_option, model_option
-from .reading import Source, format_of, progress
+from ..formats.folders import files_by_stem
+from ..formats.records import Input
+from .options import (
+    INPUT_FILE,
+    INPUT_PLACE,
+    OUTPUT_FILE,
+    algorithm_option,
+    check_output,
+    find_inputs,
+    model_option,
+    reading_options,
+)
+from .progress import with_progress
 
 if TYPE_CHECKING:
     from ..selection.choose import Choice
-    from ..selection.count.partition import CorpusRows
 
 _FILE_OR_FOLDER = click.Path(exists=True, path_type=Path)
 
 
-def _corpus_options(command: F) -> F:
+def _corpus_options(command: Command) -> Command:
     for option in (
         click.option("--report", type=OUTPUT_FILE, help="Also write the findings as an HTML page."),
-        click.option("--text-column", default="text", show_default=True, help="The field to read in records."),
-        encoding_option,
+        reading_options,
         model_option,
-        click.argument(
-            "corpus", nargs=-1, required=True, type=click.Path(exists=True, allow_dash=True, path_type=Path)
-        ),
+        click.argument("corpus", nargs=-1, required=True, type=INPUT_PLACE),
     ):
         command = option(command)
     return command
 
 
 @click.command()
-@click.option("--dictionaries", required=True, type=_FILE_OR_FOLDER, metavar="DIR", help="The candidate word lists.")
+@flags.DICTIONARIES.decorator(required=True, type=_FILE_OR_FOLDER)
 @algorithm_option
-@click.option(
-    "--select",
-    type=click.Choice(METHODS),
-    default="auto",
-    show_default=True,
-    help="rsor and sor go by overlap alone. auto also tries each list on a sample.",
-)
+@flags.SELECT.decorator()
 @click.option("--gold", type=INPUT_FILE, multiple=True, help="Labelled text like the corpus, to judge by.")
 @click.option("--json", "as_json", is_flag=True, help="Print a list of each dictionary's name and scores.")
 @_corpus_options
 def rank(dictionaries: Path, algorithm: str, select: str, gold: Sequence[Path], as_json: bool, **reading: Any) -> None:
     """Rank dictionaries for a corpus, best first.
 
-    CORPUS is files or folders of raw text, JSON Lines or Parquet, or - for standard input. The last line says
+    CORPUS is files or folders of raw text, CSV, JSON or Parquet, or - for standard input. The last line says
     what the Spark job would choose, which may be no dictionary.
 
     \b
@@ -79,7 +81,7 @@ def customize(dictionary: Path | None, output: Path, **reading: Any) -> None:
     """Make a word list that fits a corpus.
 
     Drops the entries that do harm in CORPUS, and adds its own terms and names. CORPUS is files or folders of
-    raw text, JSON Lines or Parquet, or - for standard input. No labels are needed.
+    raw text, CSV, JSON or Parquet, or - for standard input. No labels are needed.
 
     \b
       vws customize news.txt --dictionary big.txt -o news-words.txt
@@ -105,12 +107,14 @@ def _choose(
     *,
     corpus: Sequence[Path],
     model: Path | None,
+    input_format: str | None,
     encoding: str,
-    text_column: str,
+    text_column: Sequence[str],
     report: Path | None,
 ) -> "Choice":
     from ..dictionary import Dictionary
     from ..formats.gold import read_gold
+    from ..formats.records.segmenting import read_texts
     from ..model import Model
     from ..selection.choose import choose, require_labels
     from ..selection.count.partition import CorpusRows
@@ -118,22 +122,22 @@ def _choose(
 
     name = ", ".join("standard input" if str(place) == "-" else str(place) for place in corpus)
     name = name.encode(errors="replace").decode()
-    paths = [file for place in corpus for file in ([None] if str(place) == "-" else files_under(place))]
+    inputs = find_inputs(corpus, input_format, encoding, text_column)
     for written in filter(None, (output, report)):
-        check_output(written, [*(path or 0 for path in paths), *word_lists, *gold, model])
+        check_output(written, [*(source.path for source, _ in inputs), *word_lists, *gold, model])
     if output and report and output.resolve() == report.resolve():
         raise VwsError(f"{output} cannot be both the word list and the report")
     candidates = {words.name: words for words in map(Dictionary.load, word_lists)}
     pinned = {name: next(iter(candidates))} if output and candidates else {}
     request = Request(candidates, Model.load(model) if model else Model.bundled(), pinned=pinned, **settings)
 
-    def batches(advance: Callable[[int], object]) -> Iterator[CorpusRows]:
+    def batches(watched: Sequence[Input]) -> Iterator[CorpusRows]:
         yield CorpusRows.of(name, read_gold(gold), is_labelled=True)
-        for path in paths:
-            yield from _read(name, Source(path, encoding, advance), text_column)
+        for texts in read_texts(watched, text_columns(text_column)):
+            yield CorpusRows.of(name, texts)
 
-    with progress(paths, writes_to_terminal=False) as advance:
-        choice = choose(batches(advance), request).get(name)
+    with with_progress(inputs) as watched:
+        choice = choose(batches(watched), request).get(name)
     if choice is None:
         raise VwsError(f"{name} holds no text")
     require_labels(name, choice.report)
@@ -143,20 +147,3 @@ def _choose(
         with replacing(report) as file:
             file.write(render_report({"corpora": {name: choice.report}}).encode(errors="replace"))
     return choice
-
-
-def _read(name: str, source: Source, column: str) -> Iterator["CorpusRows"]:
-    import pyarrow as pa
-
-    from ..selection.count.partition import CorpusRows
-    from .records import READERS, texts_of
-
-    input_format = format_of(source.path, "text")
-    if input_format == "text":
-        yield from (CorpusRows.of(name, pa.array([block], pa.large_binary())) for block in source.line_blocks())
-        return
-    for records in READERS[input_format](source, column):
-        try:
-            yield CorpusRows.of(name, texts_of(records, column))
-        except VwsError as error:
-            raise VwsError(f"{source.name}, column '{column}': {error}") from error

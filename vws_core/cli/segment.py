@@ -2,106 +2,180 @@
 
 import sys
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
-from functools import partial
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 import click
 
-from ..formats.files import naming, replacing
-from ..options import STYLES, thread_count
-from .options import OUTPUT_FILE, build_segmenter, check_output, encoding_option, segmenter_options
-from .reading import Source, format_of, progress
+from .. import flags
+from ..formats.columns import TextColumn, text_columns
+from ..formats.records import Input, load_format
+from ..formats.sources import STANDARD_STREAM
+from ..formats.text import text_blocks
+from ..options import thread_count
+from . import outputs
+from .options import (
+    FORMAT,
+    INPUT_PLACE,
+    build_segmenter,
+    check_output,
+    find_inputs,
+    is_given,
+    reading_options,
+    segmenter_options,
+)
+from .outputs import Target
+from .progress import with_progress
 
-_FORMATS = click.Choice(["text", "jsonl", "parquet"])
+if TYPE_CHECKING:
+    import pyarrow as pa
 
-
-def _text_blocks(sources: list[Source]) -> Iterator[bytes]:
-    """Each file starts on a line of its own."""
-    is_mid_line = False
-    for source in sources:
-        for block in source.line_blocks():
-            yield b"\n" + block if is_mid_line else block
-            is_mid_line = not block.endswith((b"\n", b"\r"))
-
-
-def _in_parallel(work: Callable[[bytes], Any], blocks: Iterable[bytes], threads: int) -> Iterator[Any]:
-    """In order, with a bounded number of blocks in memory."""
-    from concurrent.futures import ThreadPoolExecutor
-
-    with ThreadPoolExecutor(threads) as pool:
-        pending: deque[Any] = deque()
-        for block in blocks:
-            pending.append(pool.submit(work, block))
-            if len(pending) > 2 * threads:
-                yield pending.popleft().result()
-        yield from (future.result() for future in pending)
+    from ..segmenter import Segmenter
 
 
 @click.command()
-@click.argument("files", nargs=-1, type=click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path))
-@click.option("-o", "--output", type=OUTPUT_FILE, help="Written whole or not at all.  [default: standard output]")
-@click.option("--style", type=click.Choice(STYLES), default="inline", help="tokens also spaces out punctuation.")
+@click.argument("files", nargs=-1, type=INPUT_PLACE)
+@click.option(
+    "-o",
+    "--output",
+    default="-",
+    metavar="PATH",
+    help="A file or a new folder, written whole or not at all.  [default: standard output]",
+)
+@flags.STYLE.decorator()
 @segmenter_options
-@encoding_option
-@click.option("--format", "input_format", type=_FORMATS, help="Of the input.  [default: by its ending, or text]")
-@click.option("--output-format", type=_FORMATS, help="[default: by the output's ending, or the input's format]")
-@click.option("--text-column", default="text", show_default=True, help="The field to segment in records.")
-@click.option("--output-column", default="segmented", show_default=True, help="The field to add to records.")
+@reading_options
+@click.option("--output-format", type=FORMAT, help="[default: by the output's ending, or the input's format]")
+@flags.OUTPUT_COLUMN.decorator()
+@click.option("--keep-bad-records", is_flag=True, help="Go on past them, and give the reason in segmented_error.")
 @click.option("--threads", default=1, show_default=True, help="-1 uses every core.")
 def segment(
     files: tuple[Path, ...],
-    output: Path | None,
+    output: str,
     style: str,
-    encoding: str,
     input_format: str | None,
+    encoding: str,
+    text_column: tuple[str, ...],
     output_format: str | None,
-    text_column: str,
     output_column: str,
+    keep_bad_records: bool,
     threads: int,
     **choices: Any,
 ) -> None:
     """Join the syllables of each word with underscores.
 
-    Reads FILES, or standard input: text, JSON Lines or Parquet. Names that end in .gz, .bz2 or .xz are
-    compressed, in and out.
+    Reads FILES, folders or standard input: text, CSV, TSV, JSON or Parquet. Records gain a column and keep the
+    rest. Names that end in .gz, .bz2, .xz or .zst are compressed, in and out.
 
     \b
       vws segment news.txt.gz -o news.segmented.txt
-      vws segment posts.jsonl --text-column body -o posts.parquet
+      vws segment posts.jsonl --text-column title --text-column meta.body -o posts.parquet
+      vws segment dump/ -o segmented/
     """
-    paths = [None if str(file) == "-" else file for file in files] or [None]
-    output = None if str(output) == "-" else output
-    word_files = [choices[name] for name in ("dictionary", "user_words", "model")]
-    check_output(output or 1, [*(path or 0 for path in paths), *word_files])
-    formats = [input_format or format_of(path, "text") for path in paths]
-    output_format = output_format or format_of(output, formats[0])
-    writes_to_terminal = output is None and sys.stdout.isatty()
-    if output_format == "parquet" and writes_to_terminal:
-        raise click.UsageError("Parquet is not for a terminal. Give -o FILE, or --output-format jsonl")
+    places = files or [STANDARD_STREAM]
+    columns = text_columns(text_column, output_column)
     threads = thread_count(threads)
-    segmenter = build_segmenter(**choices)
+    inputs = find_inputs(places, input_format, encoding, text_column)
+    word_files = [choices[name] for name in ("dictionary", "user_words", "model")]
+    check_output(Path(output), [*(source.path for source, _ in inputs), *word_files])
+    writes_to_terminal = output == "-" and sys.stdout.isatty()
+    is_to_folder = outputs.is_folder(output, places)
 
-    with ExitStack() as stack:
-        advance = stack.enter_context(progress(paths, writes_to_terminal))
-        sources = [Source(path, encoding, advance) for path in paths]
-        stack.enter_context(naming(output or "standard output"))
-        out: IO[bytes] = stack.enter_context(replacing(output)) if output else sys.stdout.buffer
-        if {*formats, output_format} == {"text"}:
-            work, blocks = partial(segmenter.segment_bytes, style=style), _text_blocks(sources)
-            # A pipe is answered at once, so it gets one thread.
-            for result in _in_parallel(work, blocks, threads) if threads > 1 and all(paths) else map(work, blocks):
-                out.write(result)
-                out.flush()
-            return
-        from .records import WRITERS, segment_batches
+    with with_progress(inputs, writes_to_terminal) as watched:
+        if is_to_folder:
+            targets = outputs.mirrored_targets(places, output_format, watched)
+        else:
+            targets = [outputs.one_target(Path(output), output_format, watched)]
+        _refuse_idle_options(targets, len(columns))
+        if writes_to_terminal and targets[0].format == "parquet":
+            raise click.UsageError("Parquet is not for a terminal. Give -o FILE, or --output-format jsonl")
+        run = _Run(build_segmenter(**choices), style, threads, columns, keep_bad_records)
+        if is_to_folder:
+            run.write_folder(Path(output), targets)
+        else:
+            run.write(targets[0], targets[0].path)
 
-        segment_texts = partial(segmenter.segment_batch, style=style, threads=threads)
-        batches = (
-            batch
-            for source, source_format in zip(sources, formats, strict=True)
-            for batch in segment_batches(source, source_format, text_column, output_column, segment_texts)
-        )
-        WRITERS[output_format](batches, output_column, out)
+
+def _refuse_idle_options(targets: Sequence[Target], column_count: int) -> None:
+    """Plain text has no columns to name."""
+    if column_count > 1 and any(target.format == "text" for target in targets):
+        raise click.UsageError("plain text holds one column. Give one --text-column, or another --output-format")
+    if any(target.format != "text" for target in targets):
+        return
+    for parameter in ("output_column", "keep_bad_records"):
+        if is_given(parameter):
+            name = parameter.replace("_", "-")
+            raise click.UsageError(f"--{name} needs an output with columns, not plain text. See --output-format")
+    if is_given("text_column") and all(_is_all_text(target.inputs) for target in targets):
+        raise click.UsageError("--text-column has no effect where both input and output are plain text")
+
+
+def _is_all_text(inputs: Sequence[Input]) -> bool:
+    return all(format_name == "text" for _, format_name in inputs)
+
+
+@dataclass(frozen=True)
+class _Run:
+    segmenter: "Segmenter"
+    style: str
+    threads: int
+    columns: Sequence[TextColumn]
+    keeps_bad_records: bool
+
+    def write_folder(self, folder: Path, targets: Sequence[Target]) -> None:
+        with outputs.filling(folder) as hidden:
+            for target in targets:
+                path = hidden / target.path
+                path.parent.mkdir(parents=True, exist_ok=True)
+                self.write(target, path)
+
+    def write(self, target: Target, path: Path) -> None:
+        with outputs.opened(path) as out:
+            if target.format == "text" and _is_all_text(target.inputs):
+                blocks = text_blocks(source for source, _ in target.inputs)
+                _write_in_order(self._segment_block, blocks, out, self.threads)
+            else:
+                self._write_records(target, out)
+
+    def _segment_block(self, block: bytes) -> memoryview:
+        return self.segmenter.segment_bytes(block, self.style)
+
+    def _segment_column(self, texts: "pa.Array") -> "pa.Array":
+        return self.segmenter.segment_batch(texts, self.style, self.threads)
+
+    def _write_records(self, target: Target, out: IO[bytes]) -> None:
+        from ..formats.records.segmenting import Segmenting
+
+        segmenting = Segmenting(self._segment_column, self.columns, self.keeps_bad_records)
+        load_format(target.format).write(segmenting.results(target.inputs), out)
+        if segmenting.bad_records:
+            name = target.inputs[0].source.name if len(target.inputs) == 1 else "The input"
+            counts = f"{segmenting.bad_records:,} of {segmenting.records_seen:,}"
+            reasons = " and ".join(column.error for column in self.columns)
+            click.echo(f"{name}: kept bad records ({counts}), with the reason in {reasons}.", err=True)
+
+
+def _write_in_order(work: Callable[[bytes], memoryview], blocks: Iterable[bytes], out: IO[bytes], threads: int) -> None:
+    """Each result is written as soon as it is ready, even while the reader waits on a pipe."""
+
+    def write(result: memoryview) -> None:
+        out.write(result)
+        out.flush()
+
+    if threads == 1:
+        for block in blocks:
+            write(work(block))
+        return
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    with ThreadPoolExecutor(threads) as workers, ThreadPoolExecutor(1) as writer:
+        writes: deque[Future[None]] = deque()
+        for block in blocks:
+            working = workers.submit(work, block)
+            writes.append(writer.submit(lambda done: write(done.result()), working))
+            if len(writes) > 2 * threads:  # Bounds the blocks in memory.
+                writes.popleft().result()
+        for writing in writes:
+            writing.result()

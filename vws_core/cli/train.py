@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from .options import INPUT_FILE, OUTPUT_FILE, F, build_segmenter, check_output, segmenter_options
+from ..flags import Command
+from .options import INPUT_FILE, OUTPUT_FILE, build_segmenter, check_output, segmenter_options
 
 if TYPE_CHECKING:
     from ..evaluation import Evaluation
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 _gold_argument = click.argument("gold", nargs=-1, required=True, type=INPUT_FILE)
 
 
-def _training_options(command: F) -> F:
+def _training_options(command: Command) -> Command:
     start = click.option("--from", "start", metavar="MODEL", help="Start from a model file, or from `bundled`.")
     poster = click.option("--poster-features", is_flag=True, help="Use only Nguyen & Le's eight templates.")
     return start(poster(command))

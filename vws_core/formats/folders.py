@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from urllib.parse import unquote
 
 from ..errors import VwsError
 from .files import naming, plain_stem
 
 # What Hadoop calls a file that it is still copying, and a folder on S3.
 _COPY_MARKERS = ("._COPYING_", "_$folder$")
+_NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 
 
 def is_hidden(name: str) -> bool:
@@ -64,3 +66,13 @@ def _walk(folder: Path) -> list[Path]:
         else:
             files.append(entry)
     return files
+
+
+def partitions_of(file: Path, place: Path) -> dict[str, str | None]:
+    """The columns that folders such as `corpus=news/`, between the place that was named and a file, stand for."""
+    columns: dict[str, str | None] = {}
+    for folder in file.relative_to(place).parts[:-1]:
+        name, equals, value = folder.partition("=")
+        if name and equals:
+            columns[unquote(name)] = None if value == _NULL_PARTITION else unquote(value)
+    return columns
