@@ -47,6 +47,8 @@ def test_an_installed_package_runs_the_command_and_the_job(requirement, tmp_path
 
     assert str(packages) in run(home / "bin/python", "-c", "import vws_core; print(vws_core)", **settings)
     assert run(home / "bin/vws", "segment", input=RAW[0], **settings) == LABELLED[0]
+    blank = "spacy.blank('vi', config={'nlp': {'tokenizer': {'@tokenizers': 'vws.Tokenizer.v1'}}})"
+    assert run(home / "bin/python", "-c", f"import spacy; print({blank}('học sinh')[0])", **settings) == "học sinh\n"
     pq.write_to_dataset(pa.table({"text": RAW[:2], "corpus": ["a", "b"]}), tmp_path / "in", ["corpus"])
     run(home / "bin/vws", "job", "--input", "in", "--output", "out", **settings)
     assert pq.read_table(tmp_path / "out")["segmented"].to_pylist() == LABELLED[:2]
