@@ -10,10 +10,12 @@ import click
 from .. import __version__
 from ..errors import VwsError
 from .dictionaries import customize, rank
+from .evaluate import evaluate
 from .explain import explain
 from .segment import segment
-from .train import evaluate, train
+from .train import train
 
+_KILLED_BY_SIGNAL = 128  # Shells add the signal's number to this.
 _EXTRAS = {"sklearn": "train", "scipy": "train", "pyspark": "spark", "pandas": "spark"}
 
 
@@ -31,7 +33,9 @@ class _Commands(click.Group):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes again at exit.
             context.exit(0)
         except ModuleNotFoundError as error:
-            if (extra := _EXTRAS.get((error.name or "").split(".")[0])) is None:
+            package = (error.name or "").partition(".")[0]
+            extra = _EXTRAS.get(package)
+            if extra is None:
                 raise
             raise click.ClickException(f"this needs the {extra} extra: pip install '.[{extra}]'") from error
 
@@ -66,5 +70,5 @@ _add_spark_job("stream", "stream", "Segment Parquet files with Spark as they arr
 
 def main() -> None:
     # Exiting by an exception lets a half-written output be removed.
-    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(_KILLED_BY_SIGNAL + number))
     vws(prog_name="vws")

@@ -19,7 +19,8 @@ def explain(text: tuple[str, ...], features: int, **choices: Any) -> None:
     """
     from ..explanation import explain_gaps
 
-    segmenter, whole = build_segmenter(**choices), " ".join(text).encode(errors="replace").decode()
+    segmenter = build_segmenter(**choices)
+    whole = " ".join(text).encode(errors="replace").decode()  # An argument may hold bytes that cannot be printed.
     gaps = explain_gaps(segmenter, whole)
     pairs = [f"{gap.left}{'_' if gap.joined else ' | '}{gap.right}" for gap in gaps]
     width = max(map(len, ["gap", *pairs]))

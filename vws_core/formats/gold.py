@@ -7,6 +7,7 @@ from itertools import islice
 
 from ..errors import VwsError
 from .files import decode, read_bytes
+from .word_tables import is_mostly
 
 _CONLLU_ROW = re.compile(r"\d+(?:[-.]\d+)?\t[^\t]+\t")
 _IOB2_ROW = re.compile(r"(\S.*?)\s+(?:\S+\s+)*?([BIO])(?:[-_]\w+)?")
@@ -16,6 +17,7 @@ _JOINER = re.compile(r"_(?<=[^\s_]_)(?=[^\s_])")
 # A tilde between two syllables may join or split them. In `5~10` it is text.
 _EITHER_WAY = re.compile(r"~(?<=[^\W_]~|[\u0300-\u036f]~)(?=[^\W_])(?!(?<=\d~)\d)")
 _LINES_THAT_SHOW_THE_FORMAT = 20
+_MOST_IOB2_COLUMNS = 4
 _MOST_LONE_WORDS = 100  # Of real text, about one word in four has two syllables or more.
 
 
@@ -26,10 +28,11 @@ def read_gold(paths: Iterable[str | os.PathLike[str]]) -> list[str]:
 def parse_gold(data: bytes, name: str) -> list[str]:
     """The sentences in a file's contents, with single spaces. The contents show the format."""
     lines = [line.strip() for line in decode(data, name).splitlines()]
-    first_rows = list(islice((line for line in lines if line and line[0] != "#"), _LINES_THAT_SHOW_THE_FORMAT))
-    if _is_mostly(_CONLLU_ROW.match(row) for row in first_rows):
+    rows = (line for line in lines if line and not line.startswith("#"))
+    first_rows = list(islice(rows, _LINES_THAT_SHOW_THE_FORMAT))
+    if is_mostly(first_rows, _CONLLU_ROW.match):
         lines = list(_from_conllu(lines, name))
-    elif _is_mostly(len(row.split()) <= 4 and _IOB2_ROW.fullmatch(row) for row in first_rows):
+    elif is_mostly(first_rows, _looks_like_iob2):
         lines = list(_from_iob2(lines, name))
     sentences = [" ".join(line.split()) for line in lines if line]
     if not sentences:
@@ -54,25 +57,26 @@ def unlabelled(text: str) -> str:
     return _EITHER_WAY.sub(" ", _JOINER.sub(" ", text))
 
 
-def _is_mostly(matches: Iterable[object]) -> bool:
-    votes = [bool(match) for match in matches]
-    return sum(votes) > len(votes) / 2
+def _looks_like_iob2(row: str) -> bool:
+    return len(row.split()) <= _MOST_IOB2_COLUMNS and bool(_IOB2_ROW.fullmatch(row))
 
 
 def _from_conllu(lines: list[str], name: str) -> Iterator[str]:
     words: list[str] = []
-    for number, line in enumerate([*lines, ""], 1):
-        if line.startswith("#"):
+    for number, line in enumerate(lines, 1):
+        if not line or line.startswith("#"):
             continue
-        if line and not _CONLLU_ROW.match(line):
+        if not _CONLLU_ROW.match(line):
             raise VwsError(f"{name}, line {number}: expected a CoNLL-U row of tab-separated columns")
-        identifier, form = line.split("\t")[:2] if line else ("1", "")
+        identifier, form = line.split("\t")[:2]
         # Sentences restart at 1, so stray blank lines neither split nor merge them.
-        if identifier == "1" and words and (line or number > len(lines)):
+        if identifier == "1" and words:
             yield " ".join(words)
             words = []
-        if line and identifier.isdigit():  # Ranges and empty nodes repeat what other rows say.
-            words.append("_".join(_BRACKETS.get(form, form).split()))
+        if identifier.isdigit():  # Ranges and empty nodes repeat what other rows say.
+            syllables = _BRACKETS.get(form, form).split()
+            words.append("_".join(syllables))
+    yield " ".join(words)
 
 
 def _from_iob2(lines: list[str], name: str) -> Iterator[str]:
@@ -82,6 +86,8 @@ def _from_iob2(lines: list[str], name: str) -> Iterator[str]:
             yield "".join(sentence)
             sentence = []
         elif row := _IOB2_ROW.fullmatch(line):
-            sentence += ["_" if row[2] == "I" and sentence else " ", row[1]]
+            syllable, tag = row.groups()
+            is_inside_word = tag == "I" and bool(sentence)
+            sentence += ["_" if is_inside_word else " ", syllable]
         elif not line.startswith("#"):
             raise VwsError(f"{name}, line {number}: expected a syllable, then a tag that starts with B, I or O")
