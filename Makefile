@@ -5,7 +5,7 @@ JAVA := $(if $(JAVA_HOME),$(JAVA_HOME)/bin/java,java)
 export PATH := $(BIN):$(PATH)
 export SPARK_LOCAL_IP := 127.0.0.1
 
-.PHONY: run test java
+.PHONY: run test test-storage java
 
 # Segments the sample corpora with the Spark job, each with the dictionary that fits it.
 run: java .venv/installed-spark
@@ -16,6 +16,10 @@ run: java .venv/installed-spark
 
 test: java .venv/installed-test
 	env -u SPARK_HOME "$(BIN)/python" -m pytest
+
+# The jobs on a real HDFS and a real S3 store, which it installs under build/servers.
+test-storage: java .venv/installed-test
+	env -u SPARK_HOME "$(BIN)/python" -m pytest tests/storage
 
 java:
 	@major=$$("$(JAVA)" -version 2>&1 | sed -n 's/.* version "\([0-9]*\).*/\1/p'); [ "$${major:-0}" -ge 17 ] || \

@@ -20,6 +20,19 @@ import pyarrow.parquet as pq
 from scripts.corpora import KINDS_OF_TEXT, raw_text
 
 PROJECT = Path(__file__).parents[1]
+QUICK_JVM = "-XX:TieredStopAtLevel=1"  # Short runs end before the optimising compiler pays for itself.
+QUICK_SESSION = {
+    "spark.master": "local[2]",
+    "spark.sql.shuffle.partitions": "4",
+    "spark.ui.showConsoleProgress": "false",
+    "spark.driver.extraJavaOptions": QUICK_JVM,
+}
+
+
+def read_properties(file: str | Path | None) -> dict[str, str]:
+    """Those in a file such as spark-submit's --properties-file takes."""
+    lines = Path(file).read_text().splitlines() if file else []
+    return dict(line.split(maxsplit=1) for line in lines if line.strip() and not line.startswith("#"))
 
 
 def real_text(corpus: str) -> pa.Array:

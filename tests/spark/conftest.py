@@ -5,17 +5,11 @@ import pytest
 
 @pytest.fixture(scope="session")
 def spark():
+    from scripts.spark_jobs import QUICK_SESSION
     from vws_core.spark.driver.session import start_session
 
     os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
-    conf = {
-        "spark.master": "local[2]",
-        "spark.driver.memory": "4g",  # One test has a row of 64 MiB.
-        "spark.sql.shuffle.partitions": "4",
-        "spark.ui.showConsoleProgress": "false",
-        # Short runs end before the optimising compiler pays for itself.
-        "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1",
-    }
+    conf = QUICK_SESSION | {"spark.driver.memory": "4g"}  # One test has a row of 64 MiB.
     session = start_session("vws tests", conf)
     yield session
     session.stop()

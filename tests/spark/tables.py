@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from vws_core.spark.segmenting.job import run_batch
+from vws_core.spark.segmenting.streaming import run_stream
 from vws_core.spark.settings import Settings
 
 TEXT = "Học sinh đến trường bằng xe đạp."
@@ -54,6 +55,10 @@ class Site:
 
     def run(self, **changes):
         return run_batch(self.spark, self.settings(**changes))
+
+    def drain(self, checkpoint="checkpoint", **changes):
+        settings = self.settings(checkpoint=str(self.folder / checkpoint), trigger="available-now", **changes)
+        return run_stream(self.spark, settings)
 
     @property
     def report(self):

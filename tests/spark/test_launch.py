@@ -1,3 +1,4 @@
+import datetime
 import re
 import subprocess
 import sys
@@ -8,10 +9,12 @@ import pytest
 
 from scripts.spark_jobs import Submitted
 from tests.spark.tables import read, write
-from vws_core.spark.files import Location
+from vws_core import VwsError
+from vws_core.spark import run_job
 from vws_core.spark.launch import submit
-from vws_core.spark.output.publishing import Output
 from vws_core.spark.settings import Settings, parse_config
+from vws_core.spark.storage import locate
+from vws_core.spark.table.publishing import Output
 
 EXAMPLE = Path(__file__).parents[2] / "conf/segment.toml"
 
@@ -63,8 +66,36 @@ def test_flags_override_the_config_and_the_exit_status_tells_the_outcome(site, c
     assert submit("segment", arguments) == 3
     assert "2.parquet: it is not a Parquet file" in capsys.readouterr().out
 
-    with Output(Location.of(site.spark, str(site.output))).claimed():
+    assert site.report["status"] == 3
+
+    assert submit("segment", [*arguments, "--partitions", "corpus=other"]) == 5
+    assert site.report["status"] == 5 and "fits corpus=other" in site.report["error"]
+
+    with Output(locate(site.spark, str(site.output))).claimed():
         assert submit("segment", arguments) == 4
+
+
+def test_run_job_works_in_a_session_that_it_did_not_start_and_leaves_it_as_it_was(site):
+    old_day = datetime.date(1010, 7, 1)  # Spark's own defaults refuse to write it.
+    write(site.input / "corpus=tin/1.parquet", ["Việt Nam"], day=[old_day])
+    properties = site.spark.sql("set").collect()
+
+    report = run_job(site.spark, input=site.input, output=site.output)
+
+    assert report | {"seconds": 0} == site.report | {"seconds": 0}
+    assert (report["status"], read(site.output, "day")) == (0, {"corpus=tin": [old_day]})
+    assert site.spark.sql("set").collect() == properties
+    (site.input / "corpus=tin/2.parquet").touch()
+    with pytest.raises(VwsError, match=r"2\.parquet: it is not a Parquet file") as raised:
+        run_job(site.spark, input=site.input, output=site.output)
+    assert raised.value.report["status"] == 3
+    with pytest.raises(VwsError, match="did you mean 'customize'"):
+        run_job(site.spark, input=site.input, output=site.output, customise=True)
+
+
+def test_the_folder_jobs_refuse_spark_connect(capsys):
+    assert submit("segment", ["--input", "a", "--output", "b", "--master", "sc://127.0.0.1"]) == 2
+    assert "Spark Connect" in capsys.readouterr().err
 
 
 def test_spark_submit_copes_with_its_default_heap_and_the_locale_of_cron(tmp_path, monkeypatch):

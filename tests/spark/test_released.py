@@ -1,6 +1,8 @@
-"""What release 0.1.0 stored must keep opening. Never write released-0.1.0 again; add a folder for a new format.
+"""What a release stored must keep opening. Never write a released-* folder again; add one for a new format.
 
-The batch job published corpus a there and saved its sets, and then the stream added corpus b.
+In released-0.1.0, the batch job published corpus a and saved its sets, and then the stream added corpus b.
+In released-0.2.0, the batch job published the ids 1 and 2 with a customised list, and the stream added 3 to 6. Then
+the file of 3 was deleted, and a batch run that took 7 was killed just after its commit.
 """
 
 import json
@@ -8,6 +10,7 @@ import os
 import shutil
 from pathlib import Path
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from pyspark.ml import PipelineModel
@@ -19,14 +22,18 @@ RELEASED = Path(__file__).with_name("released-0.1.0")
 MODEL = Path(__file__).parents[1] / "format-1.model.xz"
 
 
-@pytest.fixture
-def settings(site):
-    shutil.copytree(RELEASED, site.folder, dirs_exist_ok=True)
+def restore(site, released):
+    shutil.copytree(released, site.folder, dirs_exist_ok=True)
     for file in site.input.rglob("*.parquet"):
         os.utime(file, (1e9, 1e9))  # As the state has it. Git keeps no times.
     seen_files = site.folder / "checkpoint/sources/0/0"
     seen_files.write_text(seen_files.read_text().replace("FOLDER", site.folder.as_uri()))
     return {"dictionaries": str(site.dictionaries), "model": str(MODEL), "algorithm": "mm", "select": "rsor"}
+
+
+@pytest.fixture
+def settings(site):
+    return restore(site, RELEASED)
 
 
 def fields(report, path=()):
@@ -69,3 +76,24 @@ def test_a_saved_pipeline_loads_with_its_parameters_and_dictionary(spark):
     texts = spark.createDataFrame([("cá thu xe đạp trà sữa nướng",)], "text string")
     row = PipelineModel.load(str(RELEASED / "pipeline")).transform(texts).first()
     assert row.words == ["cá thu", "xe", "đạp", "trà sữa nướng"]
+
+
+def test_a_killed_run_of_0_2_0_is_finished_and_its_rows_come_under_the_new_rule(site):
+    settings = restore(site, RELEASED.with_name("released-0.2.0")) | {"customize": True}
+    expected = {"corpus=batch": [1, 2, 7], "corpus=stream": [3, 4, 5, 6]}
+
+    report = site.run(**settings)
+
+    assert not report.processed and not report.failures
+    assert read(site.output, "id") == expected
+    assert report.rows_without_input == {"corpus=stream": 1}
+    assert not (site.folder / ".out.vws-work").exists()
+
+    files = sorted((site.input / "corpus=stream").iterdir())
+    pq.write_table(pa.concat_tables(pq.ParquetFile(file).read() for file in files), files[0].with_name("all.parquet"))
+    for file in (*files, site.input / "corpus=batch/a.parquet"):
+        file.unlink()
+    assert not site.drain(**settings).processed
+    assert len(site.run(**settings, force=True).processed) == 2
+    assert read(site.output, "id") == expected
+    assert read(site.output)["corpus=stream"][0] == "lúa_nước ngô_khoai 3"

@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from vws_core.spark.functions import register, segment, words
     from vws_core.spark.ml import WordSegmenter
+    from vws_core.spark.nightly import run_job
 
-__all__ = ["WordSegmenter", "register", "segment", "words"]
+__all__ = ["WordSegmenter", "register", "run_job", "segment", "words"]
+_MODULES = {"WordSegmenter": "ml", "run_job": "nightly"}
 
 
 def __getattr__(name: str) -> Any:
     # Imported on first use, so that the jobs can show their help without pyspark.
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{'ml' if name == 'WordSegmenter' else 'functions'}"), name)
+    return getattr(import_module(f"{__name__}.{_MODULES.get(name, 'functions')}"), name)

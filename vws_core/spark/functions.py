@@ -9,7 +9,7 @@ from pyspark.sql import Column, SparkSession
 from pyspark.sql import functions as F
 
 from vws_core import Segmenter
-from vws_core.spark.settings import require_one_of
+from vws_core.flags import STYLE
 from vws_core.spark.udfs import Batches, as_argument, vectorized
 
 Source = Callable[[], Segmenter]
@@ -40,7 +40,7 @@ def _applied(udf: Any, text: Column | str) -> Column:
 
 
 def _segment_udf(source: Source, style: str) -> Any:
-    require_one_of("style", style)
+    STYLE.check(style)
 
     def vws_segment(batches: Batches) -> Iterator[pa.Array]:
         segmenter = source()

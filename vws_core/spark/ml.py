@@ -13,8 +13,8 @@ from pyspark.ml.util import DefaultParamsReadable, DefaultParamsReader, DefaultP
 from pyspark.sql import DataFrame, SparkSession
 
 from vws_core import Dictionary, Model, Segmenter, VwsError
-from vws_core.spark.files import Location
 from vws_core.spark.functions import segment, words
+from vws_core.spark.storage import locate
 
 _FILE_PARAMS = ("dictionary", "model")
 
@@ -77,7 +77,7 @@ class WordSegmenter(Transformer, HasInputCol, HasOutputCol, DefaultParamsReadabl
     def _files(self, spark: SparkSession) -> dict[str, bytes]:
         paths = {name: path for name in _FILE_PARAMS if (path := self.getOrDefault(name))}
         for path in set(paths.values()) - self._contents.keys():
-            self._contents[path] = Location.of(spark, path).read_named()
+            self._contents[path] = locate(spark, path).read_named()
         return {name: self._contents[path] for name, path in paths.items()}
 
 
@@ -88,7 +88,7 @@ class _Writer(DefaultParamsWriter):
         files = self.instance._files(self.sparkSession)
         super().saveImpl(path)
         for name, data in files.items():
-            (Location.of(self.sparkSession, path) / name).write(data)
+            (locate(self.sparkSession, path) / name).write(data)
 
 
 class _Reader(DefaultParamsReader[WordSegmenter]):
@@ -96,5 +96,5 @@ class _Reader(DefaultParamsReader[WordSegmenter]):
         stage = super().load(path)
         for name in _FILE_PARAMS:
             if original := stage.getOrDefault(name):
-                stage._contents[original] = (Location.of(self.sparkSession, path) / name).read_named()
+                stage._contents[original] = (locate(self.sparkSession, path) / name).read_named()
         return stage

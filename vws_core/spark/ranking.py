@@ -8,7 +8,7 @@ import click
 
 from vws_core import __version__
 from vws_core.errors import VwsError
-from vws_core.spark.driver import status
+from vws_core.spark import status
 from vws_core.spark.launch import run_command
 from vws_core.spark.settings import Settings
 
@@ -31,20 +31,23 @@ def run_ranking(spark: "SparkSession", settings: Settings) -> int:
     from vws_core.selection.report.page import report_files
     from vws_core.selection.report.terminal import describe
     from vws_core.spark.choosing.distributed import choose_dictionaries
-    from vws_core.spark.files import Location
-    from vws_core.spark.input.gold import read_gold, require_gold_for_some
-    from vws_core.spark.input.reading import read_texts
-    from vws_core.spark.input.resources import load_resources
+    from vws_core.spark.segmenting.gold import read_gold, require_gold_for_some
+    from vws_core.spark.segmenting.resources import load_resources
+    from vws_core.spark.segmenting.session import configured
+    from vws_core.spark.segmenting.texts import read_texts
+    from vws_core.spark.storage import locate
 
     if not settings.save_sets:
         settings.require("dictionaries")
-    source, folder = Location.of(spark, settings.input), Location.of(spark, settings.output)
+    source = locate(spark, settings.input)
+    folder = locate(spark, settings.output)
     for written in filter(None, (settings.output, settings.save_sets)):
-        if source.contains(Location.of(spark, written)):
+        if source.contains(locate(spark, written)):
             raise VwsError(f"{written} is inside the input; choose a folder outside it")
     request = replace(load_resources(spark, settings).request(settings), customize=False)
-    gold = read_gold(spark, settings) if settings.gold else None
-    choices = choose_dictionaries(read_texts(spark, settings), request, gold, settings.save_sets)
+    with configured(spark):
+        gold = read_gold(spark, settings) if settings.gold else None
+        choices = choose_dictionaries(read_texts(spark, settings), request, gold, settings.save_sets)
     if not choices:
         raise VwsError(f"{settings.input} holds no text")
     if gold is not None:

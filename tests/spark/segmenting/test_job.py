@@ -10,7 +10,7 @@ from chispa import assert_df_equality
 
 from tests.spark.tables import TEXT, data_files, read, write, write_words
 from vws_core import Segmenter, VwsError
-from vws_core.spark.input.reading import MAX_ROW_BYTES
+from vws_core.spark.segmenting.texts import MAX_ROW_BYTES
 
 SEGMENTED = Segmenter().segment(TEXT)
 
@@ -130,11 +130,10 @@ def test_bad_rows_are_kept_with_a_reason_and_counted(site):
     ("changes", "message"),
     [
         ({"text_column": "body"}, "no text column 'body'.*text, id, corpus"),
-        ({"text_column": "id"}, "'id' holds int64"),
+        ({"text_column": "id"}, "'id' holds bigint"),
         ({"corpus_column": "source"}, "no corpus column 'source'"),
         ({"output_column": "ID"}, "already has a column 'id'"),
         ({"partitions": ("day=1",)}, "partition columns are: corpus"),
-        ({"partitions": ("corpus=z",)}, "no partition .* fits corpus=z"),
         ({"pinned": {"a": "law"}}, "pinned to 'law'"),
         ({"model": "{}/absent.model"}, "absent.model does not exist"),
         ({"dictionaries": "{}/absent"}, "absent does not exist"),

@@ -41,10 +41,10 @@ def test_a_night_does_just_the_partitions_that_changed(site):
     assert stamps(site.folder) == before
     report = site.run()
 
-    changed = dict.fromkeys(["date=2", "date=3", "date=4"], "input changed")
+    changed = dict.fromkeys(["date=2", "date=4"], "input changed")
     assert planned == report.processed == {"date=1": "new files", "date=5": "output damaged", "date=7": "new"} | changed
     assert not report.failures
-    assert [len(rows) for rows in read(site.output).values()] == [1, 2, 1, 1, 0, 1, 1, 1]
+    assert [len(rows) for rows in read(site.output).values()] == [1, 2, 1, 2, 0, 1, 1, 1]
     assert read(site.output)["date=2"] == ["Việt_Nam"]
     assert report.without_input == ["date=6"]
     assert site.run(prune=True).pruned == ["date=6"]

@@ -24,6 +24,8 @@ _PARCELS = "shard int, content int, body binary"
 _PARCEL_BYTES = 1 << 15
 # An executor holds one shard at a time, so 1/64 of the distinct keys or less.
 _LEAST_SHARDS = 64
+# Its parcels say how many rows were read. They travel with the data, so a task that runs twice counts once.
+_ROWS_SHARD = -1
 
 
 def survey_texts(texts: DataFrame, gold: DataFrame | None, request: "Broadcast[Request]") -> DataFrame:
@@ -33,10 +35,16 @@ def survey_texts(texts: DataFrame, gold: DataFrame | None, request: "Broadcast[R
 
     def surveyed(rows: DataFrame, is_labelled: bool) -> DataFrame:
         def survey_partition(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-            named = (CorpusRows(batch["corpus"], batch["text"], is_labelled) for batch in batches)
-            for content, table in count_partition(named, request.value):
+            rows_read = []
+
+            def named(batch: pa.RecordBatch) -> CorpusRows:
+                rows_read.append(0 if is_labelled else len(batch))
+                return CorpusRows(batch["corpus"], batch["text"], is_labelled)
+
+            for content, table in count_partition(map(named, batches), request.value):
                 spread = values(table, "corpus") ^ (values(table, "key") if content == COUNTS else 0)
                 yield from _pack(content, table, spread, shards)
+            yield _rows_parcel(sum(rows_read))
 
         named_rows = rows.select(F.col("corpus").cast("binary"), F.col("text").cast("binary"))
         return named_rows.mapInArrow(survey_partition, _PARCELS)
@@ -50,8 +58,10 @@ def reduce_by_corpus(parcels: DataFrame, request: "Broadcast[Request]") -> DataF
     shards = 4 * _parallelism(parcels)
 
     def reduce_partition(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        for content, table in reduce_shards(unpack(batches), request.value):
+        rows_read: list[int] = []
+        for content, table in reduce_shards(unpack(batches, rows_read), request.value):
             yield from _pack(content, table, values(table, "corpus"), shards)
+        yield _rows_parcel(sum(rows_read))
 
     return _gathered(parcels.mapInArrow(reduce_partition, _PARCELS))
 
@@ -61,7 +71,7 @@ def write_sets(parcels: DataFrame, corpora: Collection[str], folder: str) -> Non
     names = {corpus_id(name): name for name in corpora}
 
     def list_partition(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        for shard in unpack(batches):
+        for shard in unpack(batches, []):
             yield from list_sets(shard, names)
 
     sets = parcels.mapInArrow(list_partition, "set string, corpus string, text string, count long")
@@ -69,11 +79,19 @@ def write_sets(parcels: DataFrame, corpora: Collection[str], folder: str) -> Non
     writer.parquet(folder, mode="overwrite")
 
 
-def unpack(batches: Iterable[pa.RecordBatch]) -> Iterator[Iterator[Part]]:
-    """The parts of each shard in a partition of parcels."""
+def unpack(batches: Iterable[pa.RecordBatch], rows_read: list[int]) -> Iterator[Iterator[Part]]:
+    """The parts of each shard in a partition of parcels. Counts of rows go to `rows_read`."""
     parcels = (parcel for batch in batches for parcel in zip(*batch.to_pydict().values(), strict=True))
-    for _, shard in groupby(parcels, itemgetter(0)):
+    for number, shard in groupby(parcels, itemgetter(0)):
+        if number == _ROWS_SHARD:
+            rows_read.extend(int(body) for _, _, body in shard)
+            continue
         yield ((content, pa.ipc.open_stream(body).read_all()) for _, content, body in shard)
+
+
+def _rows_parcel(rows: int) -> pa.RecordBatch:
+    labels = [pa.array([number], pa.int32()) for number in (_ROWS_SHARD, COUNTS)]
+    return pa.record_batch([*labels, pa.array([str(rows).encode()])], ["shard", "content", "body"])
 
 
 def _pack(content: int, table: pa.Table, spread: np.ndarray, shards: int) -> Iterator[pa.RecordBatch]:

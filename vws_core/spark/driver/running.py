@@ -5,54 +5,46 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
-from py4j.protocol import Py4JError, Py4JNetworkError
-from pyspark.errors import PySparkException, PythonException
+import click
 from pyspark.sql import SparkSession
 
-from vws_core.spark.driver import status
-from vws_core.spark.driver.session import is_one_process, restart_roomier, start_session
-from vws_core.spark.files import LocaleError, Location, StorageError, cause_of
-from vws_core.spark.output.lease import OutputBusyError
+from vws_core.spark import status
+from vws_core.spark.driver.relaunching import can_relaunch, relaunch
+from vws_core.spark.driver.session import start_session
+from vws_core.spark.segmenting.failing import EXPECTED_ERRORS, is_out_of_memory, message_of, status_of
 from vws_core.spark.settings import Settings, parse_config
+from vws_core.spark.storage import locate
+from vws_core.spark.table.reading import LocaleError
 
 log = logging.getLogger("vws")
 
-_JVM_GONE = "the JVM has stopped"
+Runner = Callable[[SparkSession, Settings], int]
 
 
-def run_job(
-    name: str,
-    runner: Callable[[SparkSession, Settings], int],
-    conf: Mapping[str, str],
-    given: dict[str, Any],
-    config_uri: str | None,
-) -> int:
+def run_in_spark(name: str, runner: Runner, conf: Mapping[str, str], given: dict[str, Any], config_uri: str) -> int:
     _log_to_stderr()
+    is_own_session = SparkSession.getActiveSession() is None
     try:
-        spark = _interruptible(start_session(name, conf))
+        spark = start_session(name, conf)
+        _stop_on_interrupt()
         if config_uri:
-            given = parse_config(Location.of(spark, config_uri).read_named(), config_uri) | given
+            given = parse_config(locate(spark, config_uri).read_named(), config_uri) | given
         try:
             return runner(spark, Settings(**given))
-        except (LocaleError, PySparkException, Py4JError) as error:
-            if not _new_jvm_would_help(spark, error):
+        except EXPECTED_ERRORS as error:
+            if not (is_own_session and _new_jvm_would_help(spark, error)):
                 raise
-            log.info("Starting again in a JVM that suits this input (%s)", _cause(error))
-        return runner(_interruptible(restart_roomier(spark)), Settings(**given))
-    except OutputBusyError as error:
-        return status.fail(str(error), status.BUSY)
-    except StorageError as error:
-        return status.fail(str(error), status.CRASHED)
-    except (PySparkException, Py4JError, ConnectionError) as error:
-        hint = "For Spark's log, add --conf spark.log.level=WARN"
-        if _is_out_of_memory(error):
-            hint = "Raise --executor-memory, or in local mode --driver-memory"
-        return status.fail(f"Spark failed: {_cause(error)}\nPublished partitions are intact. {hint}.", status.CRASHED)
+        log.info("Starting again, in a JVM with a larger heap and a UTF-8 locale")
+        return relaunch(spark, partial(run_in_spark, name, runner, given=given, config_uri=""))
+    except EXPECTED_ERRORS as error:
+        click.echo(f"Error: {message_of(error)}", err=True)
+        return status_of(error)
 
 
-def _interruptible(spark: SparkSession) -> SparkSession:
+def _stop_on_interrupt() -> None:
     """A job survives a kill, so Ctrl-C need not unwind. PySpark's own handler ends in tracebacks."""
 
     def stop(*_: object) -> None:
@@ -60,37 +52,20 @@ def _interruptible(spark: SparkSession) -> SparkSession:
         os._exit(status.INTERRUPTED)
 
     signal.signal(signal.SIGINT, stop)
-    return spark
 
 
 def _new_jvm_would_help(spark: SparkSession, error: Exception) -> bool:
-    conf = spark.sparkContext.getConf()
-    heap_may_grow = _is_out_of_memory(error) and not conf.contains("spark.driver.memory")
-    return is_one_process(str(spark.sparkContext.master)) and (isinstance(error, LocaleError) or heap_may_grow)
-
-
-def _is_out_of_memory(error: Exception) -> bool:
-    return "OutOfMemoryError" in _text(error)
-
-
-def _cause(error: Exception) -> str:
-    if isinstance(error, ConnectionError | Py4JNetworkError):
-        return _JVM_GONE
-    try:
-        return _text(error).strip() if isinstance(error, PythonException) else cause_of(error)
-    except (Py4JError, OSError):
-        return _JVM_GONE
-
-
-def _text(error: Exception) -> str:
-    try:
-        return str(error)
-    except (Py4JError, OSError):  # Only the JVM could tell.
-        return ""
+    if isinstance(error, LocaleError):
+        return can_relaunch(spark)
+    if not is_out_of_memory(error):
+        return False
+    return can_relaunch(spark) and not spark.sparkContext.getConf().contains("spark.driver.memory")
 
 
 def _log_to_stderr() -> None:
-    log.handlers, log.propagate = [logging.StreamHandler(sys.stderr)], False
-    log.handlers[0].setFormatter(logging.Formatter("%(asctime)s %(message)s", "%H:%M:%S"))
+    handler = logging.StreamHandler(sys.stderr)
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%H:%M:%S"))
+    log.handlers = [handler]
+    log.propagate = False
     log.setLevel(logging.INFO)
     logging.getLogger().addHandler(logging.NullHandler())  # Py4J logs a traceback for each lost call.

@@ -1,226 +1,189 @@
-"""One round of work, for a night or a micro-batch: plan, choose dictionaries, stage, publish, report."""
+"""The segmenting job. Each round, for a night or a micro-batch, chooses dictionaries and updates the output."""
 
 import logging
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import partial
 
-from pyspark import Broadcast
-from pyspark.sql import SparkSession
+from pyspark.sql import DataFrame, SparkSession
 
-from vws_core import Dictionary, VwsError
+from vws_core import VwsError
 from vws_core.formats.folders import is_hidden
 from vws_core.selection.report.page import report_files
-from vws_core.spark.choosing.choices import Choices
-from vws_core.spark.files import Location
-from vws_core.spark.input.listing import STRAY, Listing, list_input, partition_filter
-from vws_core.spark.input.reading import MAX_ROW_BYTES, Failure, Group, Reader
-from vws_core.spark.input.resources import load_resources
-from vws_core.spark.output.publishing import Output
-from vws_core.spark.output.state import PartitionRecord, fingerprint
-from vws_core.spark.segmenting.planning import Planner, Task
+from vws_core.spark import status
+from vws_core.spark.segmenting.choices import Choices
+from vws_core.spark.segmenting.failing import EXPECTED_ERRORS, message_of, status_of
 from vws_core.spark.segmenting.report import Report
-from vws_core.spark.segmenting.staging import Staged, stage
-from vws_core.spark.segmenting.transform import Segmenters
-from vws_core.spark.settings import Settings, flag_of
+from vws_core.spark.segmenting.resources import load_resources
+from vws_core.spark.segmenting.session import configured
+from vws_core.spark.segmenting.texts import no_data
+from vws_core.spark.segmenting.transform import Segmenting, dictionaries_of
+from vws_core.spark.settings import FLAGS, Settings
+from vws_core.spark.storage import locate
+from vws_core.spark.table.deciding import Rules, Task
+from vws_core.spark.table.listing import Input, Listing, partition_filter
+from vws_core.spark.table.passes import MiscountError, run_pass
+from vws_core.spark.table.planning import Plan
+from vws_core.spark.table.publishing import Output
+from vws_core.spark.table.reading import Reader
+from vws_core.spark.table.update import Update
 
 log = logging.getLogger("vws")
 
+_UNFINISHED = "The run has not finished. It is still going, or it was killed."
+
 
 def run_batch(spark: SparkSession, settings: Settings) -> Report:
-    job = Job(spark, settings, streaming=False)
-    if not (listing := list_input(spark, job.input)).partitions:
-        raise VwsError(f"there are no Parquet files in {job.input}")
-    if settings.dry_run:
-        job.output.inspect()
-        job.preview(listing)
-        return job.report
-    with job.output.claimed():
+    with started(spark, settings, is_streaming=False) as job:
+        listing = job.input.list()
+        if not listing.partitions and not listing.unlisted:
+            raise VwsError(f"there are no Parquet files in {job.input.place}")
         job.process(listing)
-        job.note_departures(listing)
-        job.write_report()
     for corpus in sorted(settings.pinned.keys() - job.report.choices.keys()):
         log.warning("The pinned corpus %r has not been seen in the input", corpus)
     return job.report
 
 
-class Job:
-    def __init__(self, spark: SparkSession, settings: Settings, *, streaming: bool) -> None:
-        settings.require("input", "output")
-        self._spark, self._settings, self._streaming = spark, settings, streaming
-        self.input = Location.of(spark, settings.input)
-        self.output = Output(Location.of(spark, settings.output))
-        self._refuse_overlaps()
-        self._resources = load_resources(spark, settings)
-        self._choices = Choices(spark, settings, self._resources, self.output)
-        recipe = fingerprint(
-            [self._resources.model.fingerprint, self._resources.user_words.fingerprint],
-            [settings.algorithm, settings.style, MAX_ROW_BYTES],
-            [settings.text_column, settings.corpus_key, settings.output_column],
-        )
-        self._planner = Planner(recipe, self._choices.is_current, streaming, settings.force)
-        self._segmenters: Segmenters | None = None
-        self._broadcasts: dict[str, Broadcast[Dictionary]] = {}
-        self.report = Report(settings, "stream" if streaming else "segment")
+@contextmanager
+def started(spark: SparkSession, settings: Settings, *, is_streaming: bool) -> Iterator["Job"]:
+    """A job that holds its output. However it ends, the output's report says so."""
+    settings.require("input", "output")
+    with configured(spark):
+        _refuse_overlaps(spark, settings)
+        output = Output(locate(spark, settings.output))
+        report = Report(settings, "stream" if is_streaming else "segment")
+        if settings.dry_run:
+            output.inspect()
+            yield Job(spark, settings, output, report, is_streaming)
+            return
+        with output.claimed(), _reporting_failure(output, report):
+            job = Job(spark, settings, output, report, is_streaming)
+            yield job
+            job.finish()
 
-    def preview(self, listing: Listing) -> None:
-        reader = Reader(self._spark, self._settings)
-        tasks = self._plan(listing, reader)
-        self.report.processed |= {task.partition: task.reason for task in tasks.values()}
-        self._note_faults(reader)
-        self.note_departures(listing)
+
+@contextmanager
+def _reporting_failure(output: Output, report: Report) -> Iterator[None]:
+    if output.is_established:
+        _write_report(output, report, status.CRASHED, _UNFINISHED)
+    try:
+        yield
+    except EXPECTED_ERRORS as error:
+        if output.is_established or status_of(error) != status.REFUSED:  # A mistyped output is not created.
+            with suppress(*EXPECTED_ERRORS):
+                _write_report(output, report, status_of(error), message_of(error))
+        raise
+
+
+def _write_report(output: Output, report: Report, exit_status: int, error: str | None = None) -> None:
+    for suffix, data in report_files(report.to_dict() | {"status": exit_status, "error": error}):
+        output.write_meta(f"report{suffix}", data)
+
+
+class Job:
+    def __init__(
+        self, spark: SparkSession, settings: Settings, output: Output, report: Report, is_streaming: bool
+    ) -> None:
+        self.input = Input(locate(spark, settings.input))
+        self.output = output
+        self.report = report
+        self._settings = settings
+        self._rules = Rules(is_streaming, prune=settings.prune, force=settings.force, repeats=settings.repeats)
+        self._reader = Reader(spark, self.input.root, output.root)
+        resources = load_resources(spark, settings)
+        self._choices = Choices(spark, settings, resources, output)
+        self._transform = Segmenting(spark, settings, resources, self._choices)
 
     def process(self, listing: Listing) -> bool:
-        """Bring the listed partitions up to date, and return whether any needed it."""
-        reader = Reader(self._spark, self._settings)
-        tasks = self._plan(listing, reader)
-        if tasks and self._choices.is_needed:
-            self._choose(tasks, reader)
-            tasks = self._plan(listing, reader)  # A choice made again may have come out the same.
-        published, had_work = [], bool(tasks)
-        while tasks:
-            log.info("Segmenting %s", _count(tasks))
-            for group in self._groups(tasks.values(), reader):
-                segmenters = self._ship(set(map(reader.corpus_of, group.partitions)))
-                staging = self.output.new_staging()
-                for partition, staged in stage(group, reader, segmenters, self._settings, staging).items():
-                    self._record(tasks.pop(partition), staged)
-                    published.append((partition, staged.folder))
-            # In a stream, a damaged file must not hold back the files that arrived with it.
-            tasks = _without_faults(tasks.values(), reader)
-        self._note_faults(reader)
-        if published:
-            self.output.state.layout = listing.layout
-        self.output.publish(published)
-        return had_work
-
-    def note_departures(self, listing: Listing) -> None:
-        """Partitions whose input is gone are kept, unless the settings say to prune them."""
-        wanted = self._wanted(listing)
-        gone = [name for name in self.output.state.partitions if name not in listing.partitions and wanted(name)]
-        (self.report.pruned if self._settings.prune else self.report.without_input).extend(gone)
-        if self._settings.prune and not self._settings.dry_run:
-            for partition in gone:
-                self.output.remove(partition)
-            self.output.publish([])
+        """Bring the listed partitions up to date, and return whether that changed any."""
+        self._choices.follow_edits()
+        update = Update(listing, self._wanted(listing), self.output, self._reader, self._transform, self._rules)
+        if self._settings.dry_run:
+            plan = update.attempt(lambda plan: plan)
+        else:
+            if self._choices.is_needed:
+                update.attempt(partial(self._choose, update))
+            plan, written = update.run()
+            for each in written:
+                self.report.count(each.outcome)
+            if self._settings.prune:
+                self._choices.forget_all_but(self._corpora())
+            self._choices.save()
+        failures = [(file, str(self._reader.locate(file)), reason) for file, reason in update.failures(plan)]
+        self.report.note(listing, update.wanted, plan, self.output.state, failures)
+        return bool(plan.tasks or plan.notes)
 
     def write_report(self) -> None:
-        corpora = {name for record in self.output.state.partitions.values() for name in record.dictionaries}
-        self.report.choices = {corpus: self._choices.describe(corpus) for corpus in sorted(corpora)}
-        for suffix, data in report_files(self.report.to_dict()):
-            self.output.write_meta(f"report{suffix}", data)
+        self.report.choices = {corpus: self._choices.describe(corpus) for corpus in sorted(self._corpora())}
+        _write_report(self.output, self.report, self.report.status)
 
-    def _plan(self, listing: Listing, reader: Reader) -> dict[str, Task]:
-        state, wanted = self.output.state, self._wanted(listing)
-        if listing.layout is not None and state.partitions and state.layout != listing.layout:
-            raise VwsError(
-                f"the input is partitioned by {listing.layout or 'nothing'}, but {self.output.root} by "
-                f"{state.layout or 'nothing'}; write to a new output"
-            )
-        tasks, failures = [], [Failure.of(file, STRAY) for file in listing.strays]
-        for partition, files in listing.partitions.items():
-            if wanted(partition):
-                record, outputs = state.partitions.get(partition), self.output.files_of(partition)
-                task, refused = self._planner.plan(files, record, outputs)
-                tasks += [task] if task else []
-                failures += refused
-                self.report.considered.add(partition)
-        self.report.replace_failures(listing.partitions.keys() | {f.partition for f in failures}, failures)
-        # A column that every file lacks is a mistake in the settings, unless these settings have worked.
-        is_proven = any(record.recipe == self._planner.recipe for record in state.partitions.values())
-        reader.inspect((file for task in tasks for file in task.files), insist=not is_proven)
-        return _without_faults(tasks, reader)
+    def finish(self) -> None:
+        self.write_report()
+        self._transform.release()
+
+    def _corpora(self) -> set[str]:
+        return {corpus for record in self.output.state.partitions.values() for corpus in dictionaries_of(record)}
 
     def _wanted(self, listing: Listing) -> Callable[[str], bool]:
-        if listing.layout is None:
+        layout = self.output.state.layout if listing.layout is None else listing.layout
+        if layout is None:
             return lambda partition: False
-        wanted = partition_filter(self._settings.partitions, listing.layout)
+        wanted = partition_filter(self._settings.partitions, layout)
         known = [*listing.partitions, *self.output.state.partitions]
-        if not self._streaming and not any(map(wanted, known)):
-            raise VwsError(f"no partition of {self.input} fits {' '.join(self._settings.partitions)}")
+        if not self._rules.is_streaming and not listing.unlisted and not any(map(wanted, known)):
+            raise no_data(self._settings)
         return wanted
 
-    def _choose(self, tasks: Mapping[str, Task], reader: Reader) -> None:
-        def corpora_of(task: Task) -> set[str | None]:
-            record = self.output.state.partitions.get(task.partition)
-            is_known = record is not None and not task.has_new_text
-            return {*record.dictionaries} if record and is_known else {reader.corpus_of(task.partition)}
-
-        settled = self._choices.settled()
-        if groups := self._groups([task for task in tasks.values() if corpora_of(task) - settled], reader):
+    def _choose(self, update: Update, plan: Plan) -> None:
+        choices = self._choices
+        tasks = [task for task in plan.tasks.values() if not task.removes_partition]
+        settled = choices.settled()
+        unsettled = [task for task in tasks if self._corpora_of(task) - settled]
+        if unsettled:
             log.info("Choosing dictionaries")
-            self._choices.choose(reader.texts(groups))
-            if not (self._streaming or self._settings.partitions):
-                self._choices.require_gold_in_use()
-        if not self._streaming and (reviewable := self._choices.reviewable()):
-            arrivals = [t for t in tasks.values() if t.has_new_text and corpora_of(t) & {None, *reviewable}]
-            if groups := self._groups(arrivals, reader):
-                log.info("Checking the dictionaries against the new text")
-                self._choices.review(reader.texts(groups))
+            self._read_texts(update, unsettled, choices.choose)
+            if not (self._rules.is_streaming or self._settings.partitions):
+                choices.require_gold_in_use()
+        reviewable = set() if self._rules.is_streaming else choices.reviewable()
+        arrivals = [task for task in tasks if task.has_new_rows and self._corpora_of(task) & {None, *reviewable}]
+        if reviewable and arrivals:
+            log.info("Checking the dictionaries against the new text")
+            self._read_texts(update, arrivals, choices.review)
 
-    def _groups(self, tasks: Iterable[Task], reader: Reader) -> list[Group]:
-        return reader.groups({task.partition: task.files for task in tasks})
+    def _corpora_of(self, task: Task) -> set[str | None]:
+        """None stands for any corpus, where only the rows can tell."""
+        record = self.output.state.partitions.get(task.partition)
+        if record is None or task.has_new_rows:
+            return {self._transform.texts.corpus_of(task.partition)}
+        return set(dictionaries_of(record))
 
-    def _ship(self, corpora: set[str | None]) -> Segmenters:
-        """Broadcast what these corpora need. None stands for rows that may be of any corpus."""
-        broadcast = self._spark.sparkContext.broadcast
-        if self._segmenters is None:
-            model, user_words = broadcast(self._resources.model), broadcast(self._resources.user_words)
-            self._segmenters = Segmenters(self._settings.algorithm, model, user_words, {})
-        by_corpus, settled = {}, self._choices.settled()
-        for corpus in settled if None in corpora else settled & corpora:
-            if (dictionary := self._choices.dictionary(corpus)) is not None:
-                if dictionary.fingerprint not in self._broadcasts:
-                    self._broadcasts[dictionary.fingerprint] = broadcast(dictionary)
-                by_corpus[corpus] = self._broadcasts[dictionary.fingerprint]
-        return replace(self._segmenters, dictionaries=by_corpus)
+    def _read_texts(
+        self, update: Update, tasks: Sequence[Task], use: Callable[[DataFrame, Callable[[int], None]], None]
+    ) -> None:
+        """`use` gets the tasks' texts, and a check that it must give the number of texts that it saw."""
+        texts = self._transform.texts
+        rows = sum(task.carried_rows + sum(self._reader.footers[file].rows for file in task.files) for task in tasks)
 
-    def _record(self, task: Task, staged: Staged) -> None:
-        record = PartitionRecord(
-            inputs={file.name: file.stamp for file in task.files},
-            outputs=staged.outputs,
-            recipe=self._planner.recipe,
-            dictionaries={corpus: self._choices.note_use(corpus) for corpus in staged.corpora},
-            streamed=self._streaming,
-        )
-        if task.appends and (earlier := self.output.state.partitions.get(task.partition)):
-            record = PartitionRecord(
-                inputs=earlier.inputs | record.inputs,
-                outputs=self.output.files_of(task.partition) | record.outputs,
-                recipe=earlier.recipe,
-                dictionaries=record.dictionaries | earlier.dictionaries,
-                streamed=True,
-            )
-        self.output.state.partitions[task.partition] = record
-        self.report.add(task.partition, task.reason, staged.corpora)
+        def check(seen: int) -> None:
+            if seen != rows * len(texts.columns):
+                raise MiscountError(f"{seen:,} texts were counted in {rows:,} rows")
 
-    def _note_faults(self, reader: Reader) -> None:
-        self.report.failures += [Failure.of(file, reason) for file, reason in reader.faults.items()]
-
-    def _refuse_overlaps(self) -> None:
-        output = self.output.root
-        if self.input.contains(output):
-            raise VwsError(f"the output {output} must lie outside the input {self.input}")
-        if output.contains(self.input):
-            raise VwsError(f"the input {self.input} must lie outside the output {output}")
-        for key in ("checkpoint", "save_sets"):
-            if path := getattr(self._settings, key):
-                place = Location.of(self._spark, path)
-                in_output = place.uri.removeprefix(output.uri).lstrip("/")
-                # A checkpoint holds no Parquet files, so readers miss it in a folder such as _checkpoint.
-                is_unseen = key == "checkpoint" and is_hidden(in_output)
-                if self.input.contains(place) or (output.contains(place) and not is_unseen):
-                    raise VwsError(f"{flag_of(key)} {place} must lie outside the input and the output")
+        files = [file for task in tasks for file in (*task.files, *task.carried, *task.subtracted)]
+        frame = texts.frame(update.groups(tasks), self._reader)
+        run_pass(self._reader, list(dict.fromkeys(files)), lambda: use(frame, check))
 
 
-def _without_faults(tasks: Iterable[Task], reader: Reader) -> dict[str, Task]:
-    kept = {}
-    for task in tasks:
-        sound = [file for file in task.files if file not in reader.faults]
-        if sound and (task.appends or len(sound) == len(task.files)):
-            kept[task.partition] = replace(task, files=sound)
-    return kept
-
-
-def _count(tasks: Mapping[str, Task]) -> str:
-    size = sum(file.size for task in tasks.values() for file in task.files)
-    return f"{len(tasks):,} partition{'s' * (len(tasks) != 1)} ({size / 1e6:,.1f} MB of Parquet)"
+def _refuse_overlaps(spark: SparkSession, settings: Settings) -> None:
+    source = locate(spark, settings.input)
+    output = locate(spark, settings.output)
+    if source.contains(output):
+        raise VwsError(f"the output {output} must lie outside the input {source}")
+    if output.contains(source):
+        raise VwsError(f"the input {source} must lie outside the output {output}")
+    for key in ("checkpoint", "save_sets"):
+        if path := getattr(settings, key):
+            place = locate(spark, path)
+            # A checkpoint holds no Parquet files, so readers miss it in a folder such as _checkpoint.
+            is_unseen = key == "checkpoint" and is_hidden(output.path_to(place))
+            if source.contains(place) or (output.contains(place) and not is_unseen):
+                raise VwsError(f"{FLAGS[key].name} {place} must lie outside the input and the output")

@@ -1,51 +1,95 @@
-"""What a run did: report.json, report.html and the closing table."""
+"""What a run did: report.json, report.html and the closing lines."""
 
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import asdict
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from vws_core import __version__
 from vws_core.selection.report.terminal import aligned
-from vws_core.spark.input.reading import Failure
-from vws_core.spark.output.state import Counts
+from vws_core.spark import status
+from vws_core.spark.segmenting.tallying import Counts
 from vws_core.spark.settings import Settings
+from vws_core.spark.table.deciding import Rules
+from vws_core.spark.table.listing import Listing
+from vws_core.spark.table.planning import Plan
+from vws_core.spark.table.records import File
+from vws_core.spark.table.state import State
 
 FORMAT = 1
 _MOST_LINES = 40
 
 
+class Failure(NamedTuple):
+    partition: str
+    file: str
+    reason: str
+
+
 class Report:
     def __init__(self, settings: Settings, job: str) -> None:
-        self._settings, self._job = settings, job
-        self._started, self._clock = datetime.now(UTC), time.monotonic()
-        self.considered: set[str] = set()
-        self.processed: dict[str, str] = {}  # partition -> why
-        self.failures: list[Failure] = []
-        self.without_input: list[str] = []
+        self._settings = settings
+        self._job = job
+        self._started = datetime.now(UTC)
+        self._clock = time.monotonic()
+        self._considered: set[str] = set()
+        self._rules = Rules()
+        self.processed: dict[str, str] = {}  # why, by partition
         self.pruned: list[str] = []
-        self.counts: dict[str, Counts] = defaultdict(Counts)
+        self.without_input: list[str] = []
+        self.rows_removed: Counter[str] = Counter()  # by partition
+        self.rows_without_input: dict[str, int] = {}  # by partition
+        self.failures: list[Failure] = []
+        self.counts: dict[str, Counts] = defaultdict(Counts)  # by corpus
         self.choices: dict[str, dict[str, Any]] = {}
 
-    def add(self, partition: str, reason: str, corpora: Mapping[str, Counts]) -> None:
-        self.processed[partition] = reason
+    def count(self, corpora: Mapping[str, Counts]) -> None:
         for corpus, counts in corpora.items():
             self.counts[corpus] += counts
 
-    def replace_failures(self, partitions: Collection[str], failures: Iterable[Failure]) -> None:
-        self.failures = [*(old for old in self.failures if old.partition not in partitions), *failures]
+    def note(
+        self,
+        listing: Listing,
+        wanted: Collection[str],
+        plan: Plan,
+        state: State,
+        failures: Iterable[tuple[File, str, str]],
+    ) -> None:
+        """Take in one round. Each failure is a file, its location and a reason."""
+        self._rules = Rules(self._job == "stream", state.is_streamed)
+        self._considered |= listing.partitions.keys() & wanted
+        self.failures = [old for old in self.failures if not listing.covers(old.partition)]
+        self.failures += dict.fromkeys(Failure(file.partition, place, reason) for file, place, reason in failures)
+        kept = {name: record.kept_rows for name, record in (state.partitions | plan.notes).items() if record.departed}
+        for name, task in plan.tasks.items():
+            kept[name] = task.carried_rows + task.base.kept_rows
+            self.rows_removed += Counter({name: task.removed_rows})
+            if task.removes_partition:
+                self.pruned.append(name)
+            else:
+                self.processed[name] = task.reason
+        self.rows_without_input = {name: rows for name, rows in kept.items() if rows}
+        gone = [name for name in wanted if name not in listing.partitions and not listing.is_obscured(name)]
+        unlisted = [name for name in self.without_input if not listing.covers(name)]
+        self.without_input = sorted({*gone, *unlisted}.difference(self.pruned))
+
+    @property
+    def status(self) -> int:
+        return status.SOME_FAILED if self.failures else status.SUCCESS
 
     @property
     def unchanged(self) -> int:
-        return len(self.considered - self.processed.keys() - {failure.partition for failure in self.failures})
+        return len(self._considered - self.processed.keys() - {failure.partition for failure in self.failures})
 
     def to_dict(self) -> dict[str, Any]:
         return {
             "format": FORMAT,
             "version": __version__,
             "job": self._job,
+            "status": self.status,
+            "error": None,
             "started": self._started.isoformat(timespec="seconds"),
             "seconds": round(time.monotonic() - self._clock, 1),
             "settings": asdict(self._settings),
@@ -55,6 +99,8 @@ class Report:
                 "unchanged": self.unchanged,
                 "without_input": self.without_input,
                 "pruned": self.pruned,
+                "rows_removed": dict(self.rows_removed),
+                "rows_without_input": self.rows_without_input,
             },
             "failures": [failure._asdict() for failure in self.failures],
             "corpora": {name: choice | _rounded(self.counts[name]) for name, choice in self.choices.items()},
@@ -62,18 +108,20 @@ class Report:
 
     def summary(self) -> str:
         if self._settings.dry_run:
-            lines = [f"would segment {name or 'the table'}: {why}" for name, why in self.processed.items()]
-            lines += [f"would remove {name}: its input is gone" for name in self.pruned]
+            lines = [f"would segment {_named(name)}: {why}" for name, why in self.processed.items()]
+            lines += [f"would remove {_named(name)}: its input is gone" for name in self.pruned]
             outcome = f"Dry run, nothing written. Partitions: {len(self.processed):,} to segment"
         else:
             lines = [*self._table(), ""] if self.choices else []
-            lines += _capped([f"{name}: {c['advice']}" for name, c in self.choices.items() if c["advice"]])
+            advice = {name: choice["advice"] for name, choice in self.choices.items()}
+            lines += _capped([f"{name}: {text}" for name, text in advice.items() if text])
             outcome = f"Partitions: {len(self.processed):,} segmented"
+        lines += self._lines_on_rows()
         lines += _capped([f"FAILED {failure.file}: {failure.reason}" for failure in self.failures])
         others = {
             "unchanged": self.unchanged,
             "failed": len({failure.partition for failure in self.failures}),
-            "kept though their input is gone (--prune removes them)": len(self.without_input),
+            "kept though their input is gone": len(self.without_input),
             "pruned": len(self.pruned),
         }
         outcome += "".join(f", {count:,} {label}" for label, count in others.items() if count)
@@ -82,12 +130,19 @@ class Report:
             lines.append(f"Report: {self._settings.output.rstrip('/')}/_vws/report.html")
         return "\n".join(map(_printable, lines))
 
+    def _lines_on_rows(self) -> list[str]:
+        removed = "would be removed" if self._settings.dry_run else "removed"
+        lines = _capped([f"{_named(name)}: {_rows(count)} {removed}" for name, count in self.rows_removed.items()])
+        kept = f"kept from deleted input files; {self._rules.pruning_flags} removes such rows"
+        lines += _capped([f"{_named(name)}: {_rows(count)} {kept}" for name, count in self.rows_without_input.items()])
+        return lines
+
     def _table(self) -> list[str]:
         def cells(corpus: str, dictionary: str, counts: Counts) -> tuple[str, ...]:
             numbers = (f"{number:,}" for number in (counts.rows, counts.syllables, counts.bad_rows))
             return (corpus, dictionary, *numbers, f"{counts.seconds:.1f}")
 
-        custom = " (customised)" * self._settings.customize
+        custom = " (customised)" if self._settings.customize else ""
         largest = sorted(self.choices, key=lambda name: -self.counts[name].syllables)[:_MOST_LINES]
         rows: list[tuple[str, ...]] = [("corpus", "dictionary", "rows", "syllables", "bad rows", "seconds")]
         for name in sorted(largest):
@@ -95,6 +150,14 @@ class Report:
         if len(self.choices) > 1:
             rows.append(cells(f"all {len(self.choices):,} corpora", "", sum(self.counts.values(), Counts())))
         return aligned(rows, labels=2)
+
+
+def _named(partition: str) -> str:
+    return partition or "the table"
+
+
+def _rows(count: int) -> str:
+    return "1 row" if count == 1 else f"{count:,} rows"
 
 
 def _rounded(counts: Counts) -> dict[str, float]:

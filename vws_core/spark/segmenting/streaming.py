@@ -9,19 +9,20 @@ import logging
 import re
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from pyspark.errors import StreamingQueryException
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.streaming.query import StreamingQuery
 
 from vws_core import VwsError
-from vws_core.spark.files import Location
-from vws_core.spark.input.listing import list_input, partition_of, partition_values
-from vws_core.spark.input.reading import Failure
-from vws_core.spark.segmenting.job import Job
-from vws_core.spark.segmenting.report import Report
+from vws_core.spark.segmenting.job import Job, started
+from vws_core.spark.segmenting.report import Failure, Report
 from vws_core.spark.settings import BATCH_ONLY, Settings
+from vws_core.spark.storage import locate
+from vws_core.spark.storage.location import Location
+from vws_core.spark.table.listing import file_at, partition_values
+from vws_core.spark.table.update import possible_origins
 
 log = logging.getLogger("vws")
 
@@ -40,19 +41,19 @@ def run_stream(spark: SparkSession, settings: Settings, stop: threading.Event | 
         if getattr(settings, key):
             raise VwsError(f"{key} is for the batch job; stop the stream and run that on the same output")
     interval = None if settings.trigger == AVAILABLE_NOW else _seconds(settings.trigger)
-    job = Job(spark, settings, streaming=True)
-    if job.input.is_file() or not job.input.exists():
-        raise VwsError(f"the input {job.input} must be an existing folder")
-    with job.output.claimed():
-        job.output.publish([])
-        _Stream(spark, job).run(Location.of(spark, settings.checkpoint), interval, stop or threading.Event())
-        job.write_report()
+    with started(spark, settings, is_streaming=True) as job:
+        if job.input.is_one_file:
+            raise VwsError(f"the input {job.input.place} must be a folder")
+        if not job.output.is_established:
+            job.output.save()
+        _Stream(spark, job).run(locate(spark, settings.checkpoint), interval, stop or threading.Event())
     return job.report
 
 
 class _Stream:
     def __init__(self, spark: SparkSession, job: Job) -> None:
-        self._spark, self._job = spark, job
+        self._spark = spark
+        self._job = job
         self._busy = threading.Lock()
         self._is_stopping = False
         self._error: Exception | None = None
@@ -81,20 +82,20 @@ class _Stream:
             "ignoreMissingFiles": "true",
             "maxFileAge": "36500d",  # By default a file a week older than the newest is skipped.
         }
-        literal_path = re.sub(r"([\\*?\[\]{}])", r"\\\1", self._job.input.uri)
+        literal_path = re.sub(r"([\\*?\[\]{}])", r"\\\1", self._job.input.root.uri)
         files = self._spark.readStream.load(literal_path, "binaryFile", _FILE_SCHEMA, **options)
         writer = files.select("path").writeStream.foreachBatch(self._on_arrival)
         if interval is None:
             writer = writer.trigger(availableNow=True)
         else:
             writer = writer.trigger(processingTime=f"{round(interval * 1000)} milliseconds")
-            log.info("Watching %s", self._job.input)
+            log.info("Watching %s", self._job.input.root)
         return writer.start(checkpointLocation=checkpoint.uri)
 
     def _on_arrival(self, files: DataFrame, batch_id: int) -> None:
-        prefix = f"{self._job.input.uri}/"
+        prefix = f"{self._job.input.root.uri}/"
         paths = [row.path.removeprefix(prefix) for row in files.collect() if row.path.startswith(prefix)]
-        partitions = {partition_of(path) for path in paths}
+        partitions = {file_at(path).partition for path in paths}
         layout = self._job.output.state.layout
         is_regular = layout and all(list(partition_values(partition)) == layout for partition in partitions)
         try:
@@ -107,12 +108,14 @@ class _Stream:
 
     def _sweep(self) -> None:
         with self._busy:
-            self._job.report.failures.clear()
             self._process([""])
 
-    def _process(self, partitions: Iterable[str]) -> None:
+    def _process(self, partitions: Sequence[str]) -> None:
         job = self._job
-        listing = list_input(self._spark, job.input, partitions, job.output.state.layout)
+        state = job.output.state
+        listing = job.input.list(partitions, state.layout)
+        if origins := possible_origins(listing, state.partitions):
+            listing = job.input.list([*partitions, *sorted(origins)], state.layout)
         had_work = job.process(listing)
         failures = set(job.report.failures)
         for failure in failures - self._told:

@@ -1,139 +1,113 @@
-"""The transform that the batch and streaming jobs share: each row through its corpus's segmenter."""
+"""The transform that the batch and streaming jobs give to the table layer: each row through its corpus's segmenter."""
 
-import time
+import hashlib
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
-from functools import lru_cache
-from itertools import pairwise
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
 
-import numpy as np
-import pyarrow as pa
-from pyspark import AccumulatorParam, Broadcast, TaskContext
-from pyspark.sql import Column, DataFrame
-from pyspark.sql import functions as F
+from pyspark import Broadcast
+from pyspark.sql import DataFrame, SparkSession
 
-from vws_core import Dictionary, Model, Segmenter
-from vws_core.spark.input.reading import CORPUS, FILE, MAX_ROW_BYTES, column
-from vws_core.spark.output.state import Counts
+from vws_core import Dictionary
+from vws_core.spark.segmenting.choices import Choices, fingerprint
+from vws_core.spark.segmenting.resources import Resources
+from vws_core.spark.segmenting.tallying import Counts, Segmenters, with_segments
+from vws_core.spark.segmenting.texts import MAX_ROW_BYTES, Texts
 from vws_core.spark.settings import Settings
-from vws_core.spark.udfs import Batches, as_argument, vectorized
-
-INVALID_TEXT = "invalid UTF-8"
-TOO_LONG = f"longer than {MAX_ROW_BYTES >> 20} MiB"
-
-Tally = dict[tuple[int, str], Counts]  # by file number and corpus
+from vws_core.spark.table.deciding import Task
+from vws_core.spark.table.records import Record
+from vws_core.spark.table.rows import Group
+from vws_core.spark.table.writing import Transformed
 
 
-@dataclass(frozen=True)
-class Segmenters:
-    """What the executors need. A worker unpickles only the dictionaries that its rows call for."""
+class Segmenting:
+    """A partition's record notes its `recipe`, a fingerprint of the model and the settings, and its `dictionaries`."""
 
-    algorithm: str
-    model: "Broadcast[Model]"
-    user_words: "Broadcast[Dictionary]"
-    dictionaries: "Mapping[str, Broadcast[Dictionary]]"  # by corpus
+    def __init__(self, spark: SparkSession, settings: Settings, resources: Resources, choices: Choices) -> None:
+        self._spark = spark
+        self._settings = settings
+        self._resources = resources
+        self._choices = choices
+        self._recipe = self._recipe_with(resources.model.fingerprint)
+        self._broadcasts: dict[str, Broadcast[Dictionary]] = {}
+        self.texts = Texts(settings)
+        self.misfit = self.texts.misfit
+        self.text_paths = self.texts.paths()
+        self.added_columns = self.texts.added_columns
+        self.long_columns = [name for text in self.texts.columns for name in (text.name, text.output)]
 
-    def lookup(self) -> Callable[[str], Segmenter]:
-        @lru_cache(maxsize=32)
-        def build(dictionary: "Broadcast[Dictionary] | None") -> Segmenter:
-            words = None if dictionary is None else dictionary.value
-            return Segmenter(self.algorithm, words, self.user_words.value, self.model.value)
+    def made(self, record: Record) -> bool:
+        recipe = record.making["recipe"]
+        return bool(recipe == self._recipe or recipe in self._recipes_of_format_1)
 
-        return lambda corpus: build(self.dictionaries.get(corpus))
+    def outdates(self, record: Record) -> str | None:
+        if not self.made(record):
+            return "model or settings changed"
+        if not all(self._choices.is_current(*used) for used in dictionaries_of(record).items()):
+            return "dictionary changed"
+        return None
 
+    def apply(self, rows: DataFrame, group: Group) -> Transformed:
+        segmenters = self._ship({self.texts.corpus_of(task.partition) for task in group.tasks})
+        rows, tally = with_segments(rows, group, self.texts, segmenters, self._settings.style)
+        by_partition: dict[str, dict[str, Counts]] = {task.partition: defaultdict(Counts) for task in group.tasks}
 
-class _LatestByTask(AccumulatorParam[dict[int, Tally]]):
-    """A task that runs twice replaces its own tally, where a plain accumulator would count it twice."""
+        def counts_of(task: Task) -> dict[str, Counts]:
+            if not any(by_partition.values()):
+                for (number, corpus), counts in tally().counts.items():
+                    by_partition[group.files[number].partition][corpus] += counts
+            return dict(by_partition[task.partition])
 
-    def zero(self, value: dict[int, Tally]) -> dict[int, Tally]:
-        return {}
+        def making(task: Task) -> dict[str, Any]:
+            used = {corpus: self._choices.note_use(corpus) for corpus in counts_of(task)}
+            return {"recipe": self._recipe, "dictionaries": {**used, **dictionaries_of(task.base)}}
 
-    def addInPlace(self, tallies: dict[int, Tally], more: dict[int, Tally]) -> dict[int, Tally]:
-        tallies.update(more)
-        return tallies
+        return Transformed(rows, lambda: tally().contents, making, counts_of)
 
+    def _recipe_with(self, model: str) -> str:
+        settings = self._settings
+        return fingerprint(
+            [model, self._resources.user_words.fingerprint],
+            [settings.algorithm, settings.style, MAX_ROW_BYTES],
+            [settings.text_column, settings.corpus_key, settings.output_column],
+        )
 
-def with_segments(
-    rows: DataFrame, bounded_text: Column, segmenters: Segmenters, settings: Settings
-) -> tuple[DataFrame, Callable[[], Tally]]:
-    """Add the result and error columns. The function returned gives exact counts after one action."""
-    tallies = rows.sparkSession.sparkContext.accumulator({}, _LatestByTask())
-    style = settings.style
+    @cached_property
+    def _recipes_of_format_1(self) -> set[str]:
+        """Job state format 1 knew a model by its bytes, as NumPy wrote them: at the time of the run, or of training."""
+        files = (self._resources.model.to_bytes(), self._resources.model_file)
+        return {self._recipe_with(hashlib.sha256(file).hexdigest()) for file in files}
 
-    def segment(batches: Batches) -> Iterator[pa.Array]:
-        tally: Tally = defaultdict(Counts)
-        segmenter_of = segmenters.lookup()
-        for batch in batches:
-            yield _segment_batch(batch, segmenter_of, style, tally)
-        task = TaskContext.get()
-        assert task is not None
-        tallies.add({task.partitionId(): dict(tally)})
+    @cached_property
+    def _segmenters(self) -> Segmenters:
+        broadcast = self._spark.sparkContext.broadcast
+        model = broadcast(self._resources.model)
+        return Segmenters(self._settings.algorithm, model, broadcast(self._resources.user_words), {})
 
-    def total() -> Tally:
-        merged: Tally = defaultdict(Counts)
-        for tally in tallies.value.values():
-            for key, counts in tally.items():
-                merged[key] += counts
-        return merged
+    def _ship(self, corpora: set[str | None]) -> Segmenters:
+        """Broadcast what these corpora need. None stands for rows that may be of any corpus."""
+        settled = self._choices.settled()
+        by_corpus = {}
+        for corpus in settled if None in corpora else settled & corpora:
+            dictionary = self._choices.dictionary(corpus)
+            if dictionary is None:
+                continue
+            if dictionary.fingerprint not in self._broadcasts:
+                self._broadcasts[dictionary.fingerprint] = self._spark.sparkContext.broadcast(dictionary)
+            by_corpus[corpus] = self._broadcasts[dictionary.fingerprint]
+        return replace(self._segmenters, dictionaries=by_corpus)
 
-    text, result = column(settings.text_column).cast("string"), column(settings.output_column)
-    is_too_long = F.coalesce(F.octet_length(text) > MAX_ROW_BYTES, F.lit(False))
-    udf = vectorized(segment, "string").asNondeterministic()  # Or Spark may call it once for each use.
-    segmented = udf(as_argument(bounded_text), F.col(FILE), as_argument(F.col(CORPUS)), is_too_long)
-    error = F.when(is_too_long, TOO_LONG).when(text.isNotNull() & result.isNull(), INVALID_TEXT)
-    rows = rows.select("*", segmented.alias(settings.output_column))
-    return rows.select("*", error.alias(settings.error_column)), total
-
-
-def _segment_batch(
-    batch: tuple[pa.Array, ...], segmenter_of: Callable[[str], Segmenter], style: str, tally: Tally
-) -> pa.Array:
-    texts, files, corpora, too_long = batch
-    if not len(texts):
-        return texts
-    valid = _without_invalid(texts)
-    is_bad = _numpy(too_long) | (_numpy(texts.is_valid()) & _numpy(valid.is_null()))
-    corpora = corpora.view(pa.large_binary()).dictionary_encode()
-    names = [name.decode(errors="replace") for name in corpora.dictionary.to_pylist()]
-    keys = _numpy(files).astype(np.int64) * len(names) + _numpy(corpora.indices)
-    is_mixed = np.count_nonzero(np.diff(keys)) >= len(np.unique(keys))
-    if is_mixed:
-        order = np.argsort(keys, kind="stable")
-        valid, keys, is_bad = valid.take(order), keys[order], is_bad[order]
-    results = []
-    for start, end in pairwise([0, *(np.flatnonzero(np.diff(keys)) + 1), len(keys)]):
-        file, name = divmod(int(keys[start]), len(names))
-        run, began = valid[start:end], time.perf_counter()
-        results.append(segmenter_of(names[name]).segment_batch(run, style=style))
-        seconds = time.perf_counter() - began
-        tally[file, names[name]] += Counts(len(run), _syllables(run), int(is_bad[start:end].sum()), seconds)
-    result = pa.concat_arrays(results) if len(results) > 1 else results[0]
-    return result.take(np.argsort(order)) if is_mixed else result
-
-
-def _without_invalid(texts: pa.Array) -> pa.Array:
-    try:
-        texts.validate(full=True)
-    except pa.ArrowInvalid:
-        if len(texts) == 1:
-            return pa.nulls(1, texts.type)
-        half = len(texts) // 2
-        return pa.concat_arrays([_without_invalid(texts[:half]), _without_invalid(texts[half:])])
-    return texts
+    def release(self) -> None:
+        """Free the broadcasts, since the session may outlive the job."""
+        shared: list[Broadcast[Any]] = (
+            [self._segmenters.model, self._segmenters.user_words] if "_segmenters" in vars(self) else []
+        )
+        for broadcast in (*shared, *self._broadcasts.values()):
+            broadcast.destroy()
 
 
-def _syllables(texts: pa.Array) -> int:
-    """The runs of bytes between ASCII spaces and control characters, much as `wc -w` counts."""
-    _, offset_buffer, data = texts.buffers()
-    offsets = np.frombuffer(offset_buffer, np.int64)[texts.offset : texts.offset + len(texts) + 1]
-    if offsets[0] == offsets[-1]:
-        return 0
-    is_ink = np.frombuffer(data, np.uint8)[offsets[0] : offsets[-1]] > ord(" ")
-    row_starts = np.unique(offsets - offsets[0])[1:-1]
-    starts_hidden_by_last_row = np.count_nonzero(is_ink[row_starts] & is_ink[row_starts - 1])
-    return int(is_ink[0] + np.count_nonzero(is_ink[1:] > is_ink[:-1]) + starts_hidden_by_last_row)
-
-
-def _numpy(array: pa.Array) -> np.ndarray:
-    return np.asarray(array.to_numpy(zero_copy_only=False))
+def dictionaries_of(record: Record) -> Mapping[str, str | None]:
+    """For each corpus in a partition, the fingerprint of the dictionary that it was segmented with."""
+    return record.making.get("dictionaries", {})

@@ -1,1 +1,0 @@
-"""The output table: who may write it, what it remembers, and how partitions enter it."""

@@ -1,0 +1,174 @@
+"""The job's UDF. It segments each row, and keeps an exact tally of what it has seen."""
+
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache, lru_cache
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from pyspark import Accumulator, AccumulatorParam, Broadcast, TaskContext
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
+from vws_core import Dictionary, Model, Segmenter
+from vws_core.formats.columns import INVALID_TEXT
+from vws_core.spark.segmenting.texts import MAX_ROW_BYTES, Texts, bounded
+from vws_core.spark.table.columns import column
+from vws_core.spark.table.identity import Content, content_of, runs_of
+from vws_core.spark.table.reading import FILE, HASH
+from vws_core.spark.table.rows import Group
+from vws_core.spark.udfs import Batches, as_argument, vectorized
+
+TOO_LONG = f"longer than {MAX_ROW_BYTES >> 20} MiB"
+_MOST_SEGMENTERS_KEPT = 32
+
+
+@dataclass
+class Counts:
+    rows: int = 0
+    syllables: int = 0
+    bad_rows: int = 0
+    seconds: float = 0.0
+
+    def __add__(self, other: "Counts") -> "Counts":
+        return Counts(*(a + b for a, b in zip(vars(self).values(), vars(other).values(), strict=True)))
+
+
+@dataclass
+class Tally:
+    counts: dict[tuple[int, str], Counts] = field(default_factory=lambda: defaultdict(Counts))  # by file and corpus
+    contents: dict[int, Content] = field(default_factory=lambda: defaultdict(Content))  # by file
+
+
+Tallies = dict[tuple[int, int], Tally]  # by the place of the text column, and by Spark task
+
+
+@dataclass(frozen=True)
+class Segmenters:
+    """What the executors need. A worker unpickles only the dictionaries that its rows call for."""
+
+    algorithm: str
+    model: "Broadcast[Model]"
+    user_words: "Broadcast[Dictionary]"
+    dictionaries: "Mapping[str, Broadcast[Dictionary]]"  # by corpus
+
+    def lookup(self) -> Callable[[str], Segmenter]:
+        @lru_cache(maxsize=_MOST_SEGMENTERS_KEPT)
+        def build(dictionary: "Broadcast[Dictionary] | None") -> Segmenter:
+            words = None if dictionary is None else dictionary.value
+            return Segmenter(self.algorithm, words, self.user_words.value, self.model.value)
+
+        return lambda corpus: build(self.dictionaries.get(corpus))
+
+
+class _LatestByTask(AccumulatorParam[Tallies]):
+    """A task that runs twice replaces its own tally, where a plain accumulator would count it twice."""
+
+    def zero(self, value: Tallies) -> Tallies:
+        return {}
+
+    def addInPlace(self, tallies: Tallies, more: Tallies) -> Tallies:
+        tallies.update(more)
+        return tallies
+
+
+def with_segments(
+    rows: DataFrame, group: Group, texts: Texts, segmenters: Segmenters, style: str
+) -> tuple[DataFrame, Callable[[], Tally]]:
+    """Add the result and error columns. The function returned gives the tally, after one action on the rows."""
+    tallies = rows.sparkSession.sparkContext.accumulator({}, _LatestByTask())
+    corpus = as_argument(texts.corpus_in(group))
+    for place, (names, text) in enumerate(zip(texts.columns, texts.texts_in(group), strict=True)):
+        is_too_long = F.coalesce(F.octet_length(text) > MAX_ROW_BYTES, F.lit(False))
+        udf = _udf(place, segmenters, style, tallies)
+        segmented = udf(as_argument(bounded(text)), F.col(FILE), corpus, is_too_long, F.col(HASH))
+        is_invalid = text.isNotNull() & column(names.output).isNull()
+        error = F.when(is_too_long, TOO_LONG).when(is_invalid, INVALID_TEXT)
+        rows = rows.select("*", segmented.alias(names.output))
+        rows = rows.select("*", error.alias(names.error))
+    return rows, cache(lambda: _total(tallies.value))
+
+
+def _udf(place: int, segmenters: Segmenters, style: str, tallies: "Accumulator[Tallies]") -> Any:
+    def segment(batches: Batches) -> Iterator[pa.Array]:
+        tally = Tally()
+        segmenter_of = segmenters.lookup()
+        for texts, files, corpora, too_long, hashes in batches:
+            row_hashes = _numpy(hashes)
+            for number, places in runs_of(_numpy(files)):
+                tally.contents[number] = tally.contents[number].plus(content_of(row_hashes[places]))
+            yield _segment_batch((texts, files, corpora, too_long), segmenter_of, style, tally)
+        task = TaskContext.get()
+        assert task is not None
+        tallies.add({(place, task.partitionId()): tally})
+
+    return vectorized(segment, "string").asNondeterministic()  # Or Spark may call it once for each use.
+
+
+def _total(tallies: Tallies) -> Tally:
+    total = Tally()
+    for (place, _), tally in tallies.items():
+        is_first_column = place == 0  # A row is counted once, however many texts it has.
+        for key, counts in tally.counts.items():
+            total.counts[key] += counts if is_first_column else replace(counts, rows=0)
+        if is_first_column:
+            for number, content in tally.contents.items():
+                total.contents[number] = total.contents[number].plus(content)
+    return total
+
+
+def _segment_batch(
+    batch: tuple[pa.Array, ...], segmenter_of: Callable[[str], Segmenter], style: str, tally: Tally
+) -> pa.Array:
+    texts, files, corpora, too_long = batch
+    if not len(texts):
+        return texts
+    valid = _without_invalid(texts)
+    is_bad = _numpy(too_long) | (_numpy(texts.is_valid()) & _numpy(valid.is_null()))
+    corpora = corpora.view(pa.large_binary()).dictionary_encode()
+    names = [name.decode(errors="replace") for name in corpora.dictionary.to_pylist()]
+    keys = _numpy(files).astype(np.int64) * len(names) + _numpy(corpora.indices)
+    is_mixed = np.count_nonzero(np.diff(keys)) >= len(np.unique(keys))
+    if is_mixed:
+        order = np.argsort(keys, kind="stable")
+        valid, keys, is_bad = valid.take(order), keys[order], is_bad[order]
+    results = []
+    for start, end in pairwise([0, *(np.flatnonzero(np.diff(keys)) + 1), len(keys)]):
+        file, name = divmod(int(keys[start]), len(names))
+        run, began = valid[start:end], time.perf_counter()
+        results.append(segmenter_of(names[name]).segment_batch(run, style=style))
+        seconds = time.perf_counter() - began
+        tally.counts[file, names[name]] += Counts(len(run), _syllables(run), int(is_bad[start:end].sum()), seconds)
+    result = pa.concat_arrays(results) if len(results) > 1 else results[0]
+    return result.take(np.argsort(order)) if is_mixed else result
+
+
+def _without_invalid(texts: pa.Array) -> pa.Array:
+    try:
+        texts.validate(full=True)
+    except pa.ArrowInvalid:
+        if len(texts) == 1:
+            return pa.nulls(1, texts.type)
+        half = len(texts) // 2
+        return pa.concat_arrays([_without_invalid(texts[:half]), _without_invalid(texts[half:])])
+    return texts
+
+
+def _syllables(texts: pa.Array) -> int:
+    """The runs of bytes between ASCII spaces and control characters, much as `wc -w` counts."""
+    _, offset_buffer, data = texts.buffers()
+    offsets = np.frombuffer(offset_buffer, np.int64)[texts.offset : texts.offset + len(texts) + 1]
+    if offsets[0] == offsets[-1]:
+        return 0
+    is_ink = np.frombuffer(data, np.uint8)[offsets[0] : offsets[-1]] > ord(" ")
+    row_starts = np.unique(offsets - offsets[0])[1:-1]
+    starts_hidden_by_last_row = np.count_nonzero(is_ink[row_starts] & is_ink[row_starts - 1])
+    return int(is_ink[0] + np.count_nonzero(is_ink[1:] > is_ink[:-1]) + starts_hidden_by_last_row)
+
+
+def _numpy(array: pa.Array) -> np.ndarray:
+    return np.asarray(array.to_numpy(zero_copy_only=False))

@@ -1,0 +1,225 @@
+"""The rule for one partition: which published rows stay, and which arrived rows are new."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from vws_core.spark.table.changes import Change, is_witnessed
+from vws_core.spark.table.identity import Content, total
+from vws_core.spark.table.records import Failure, File, Record, Source
+
+ASK = "ask"
+ADD = "add"
+SKIP = "skip"
+
+NEW = "new"
+NEW_FILES = "new files"
+INPUT_CHANGED = "input changed"
+PRUNED = "pruned"
+
+# A stream cannot read a large partition again for each new file. Past these, it goes by witnesses and names.
+_MOST_FILES_ALWAYS_COMPARED = 64
+_MOST_BYTES_ALWAYS_COMPARED = 64 << 20
+
+_DAMAGED = (
+    "the partition's output is damaged, and it held rows that are no longer in the input; restore its files, or pass "
+    "{} to rebuild it from the input that is left"
+)
+_SAME_OR_NEW = (
+    "{:,} of the new rows equal published rows whose files are gone, and no column tells whether they are the same "
+    "rows; pass --repeats skip if they are, or --repeats add if they are not"
+)
+_OVERWRITTEN = (
+    "it was overwritten, and its old rows cannot be told from those of deleted files, which are kept; pass --prune "
+    "to remove both"
+)
+
+
+@dataclass(frozen=True)
+class Rules:
+    is_streaming: bool = False  # this run is a stream
+    is_streamed: bool = False  # a stream has written this output
+    prune: bool = False
+    force: bool = False
+    repeats: str = ASK
+
+    @property
+    def keeps_rows(self) -> bool:
+        """A stream's input is a landing folder, so files that leave it take no rows along."""
+        return self.is_streaming or self.is_streamed
+
+    @property
+    def mirrors_input(self) -> bool:
+        return self.prune and (self.force or not self.keeps_rows)
+
+    @property
+    def pruning_flags(self) -> str:
+        return "--prune --force" if self.keeps_rows else "--prune"
+
+
+class Overlap(NamedTuple):
+    """What the arrived files share with the published rows that no file accounts for."""
+
+    rows: int = 0
+    checksum: int = 0
+    is_keyed: bool = False  # the columns beside the text tell all arrived rows apart, so that none match by chance
+
+
+@dataclass(frozen=True)
+class Task:
+    """Rows to write: those of `files`, and those of `carried` that the `subtracted` files lack."""
+
+    partition: str
+    reason: str
+    files: list[File]
+    base: Record  # the part of the published partition that stays as it is
+    departed: list[Source] = field(default_factory=list)
+    carried: list[File] = field(default_factory=list)
+    subtracted: list[File] = field(default_factory=list)
+    carried_rows: int = 0
+    removed_rows: int = 0
+
+    @property
+    def appends(self) -> bool:
+        return bool(self.base.outputs)
+
+    @property
+    def removes_partition(self) -> bool:
+        return not self.files and not self.carried
+
+    @property
+    def has_new_rows(self) -> bool:
+        return self.reason in (NEW, NEW_FILES, INPUT_CHANGED)
+
+    def record(self, contents: Mapping[File, Content], outputs: Mapping[str, int]) -> Record:
+        """The partition once the task's rows are published in these files."""
+        added = [Source.of(file, contents[file]) for file in self.files]
+        return replace(
+            self.base,
+            sources=self.base.sources + added,
+            departed=self.departed,
+            outputs={**self.base.outputs, **outputs},
+            rows=self.base.rows + self.carried_rows + sum(source.content.rows for source in added),
+        )
+
+
+class UndecidedError(Exception):
+    def __init__(self, file: File, reason: str) -> None:
+        self.failure = Failure(file, reason)
+
+
+def needs_comparing(change: Change, rules: Rules) -> bool:
+    """Whether the arrived rows must be compared with the published ones."""
+    if not change.arrived or change.orphans <= 0 or not change.comparable:
+        return False
+    sizes = change.record.outputs.values()
+    is_small = len(sizes) <= _MOST_FILES_ALWAYS_COMPARED and sum(sizes) <= _MOST_BYTES_ALWAYS_COMPARED
+    if is_small or not rules.is_streaming:
+        return True
+    if any(not source.content.witnesses for source in change.vanished):
+        return True
+    names = {file.name for file in change.arrived}
+    stamps = {file.stamp for file in change.arrived}
+    seen = change.seen
+    return any(
+        source.name in names or source.stamp in stamps or not seen.isdisjoint(source.content.witnesses)
+        for source in change.absent
+    )
+
+
+def decide(change: Change, overlap: Overlap, rules: Rules, is_damaged: bool, outdated: str | None) -> Task | Record:
+    """A task, or the partition's record where no row needs writing."""
+    returned = _returned_sources(change, overlap)
+    gone = _without(change.absent, returned)
+    matched = overlap.rows
+    left = change.orphans - matched
+    if left > 0 and is_damaged and not rules.mirrors_input:
+        raise UndecidedError(File(change.partition, "", is_output=True), _DAMAGED.format(rules.pruning_flags))
+    drops = left > 0 and (rules.mirrors_input or (not rules.keeps_rows and _is_replaced(change, returned)))
+    if matched and not (returned or drops or overlap.is_keyed or rules.mirrors_input):
+        if rules.repeats == ASK:
+            raise UndecidedError(change.comparable[0], _SAME_OR_NEW.format(matched))
+        if rules.repeats == ADD:
+            matched = 0
+            left = change.orphans
+    kept = 0 if drops else max(left, 0)
+    departed = gone if kept else []
+
+    anew = _reason_to_write_anew(change, rules, drops, is_damaged, outdated)
+    if anew is None and not _brings_rows(change, matched):
+        arrived = [Source.of(file, change.sightings[file].content) for file in change.arrived]
+        return replace(change.record, sources=[*change.staying.values(), *arrived], departed=departed)
+    reason = anew or (NEW_FILES if change.record.outputs else NEW)
+    # The batch job keeps a partition in few files, unless that would take carrying rows over.
+    if anew is None and not matched and (rules.is_streaming or kept):
+        base = replace(change.record, sources=list(change.staying.values()))
+        return Task(change.partition, reason, change.arrived, base, departed)
+    task = Task(change.partition, reason, [*change.staying, *change.arrived], Record(), removed_rows=left * drops)
+    if not kept:
+        return task
+    return replace(
+        task,
+        departed=departed,
+        carried=change.record.output_files(change.partition),
+        subtracted=[*change.staying, *change.moved_out, *(change.comparable if matched else ())],
+        carried_rows=kept,
+    )
+
+
+def _returned_sources(change: Change, overlap: Overlap) -> list[Source]:
+    """The absent files that the matched rows make up whole, as after a compaction. Empty if there are none such."""
+    if not overlap.rows:
+        return []
+    if overlap.rows == change.orphans:
+        return change.absent
+    seen = change.seen
+    stamps = {file.stamp for file in change.arrived}
+    witnessed = [source for source in change.absent if is_witnessed(source, seen) or source.stamp in stamps]
+    unknown = [source for source in change.vanished if not source.content.witnesses and source.stamp not in stamps]
+    for sources in (witnessed, witnessed + unknown, change.vanished):
+        whole = total(source.content for source in sources)
+        if whole.rows == overlap.rows and whole.checksum in (overlap.checksum, None):
+            return sources
+    return []
+
+
+def _is_replaced(change: Change, returned: list[Source]) -> bool:
+    """Whether the rows that the input no longer holds were replaced, and not merely deleted."""
+    lost = _without(change.vanished, returned)
+    if not change.arrived or not lost:
+        return False
+    if not change.staying and not returned:
+        return True
+    arrived = {file.name: file for file in change.arrived}
+    overwritten = [arrived[source.name] for source in lost if source.name in arrived]
+    deleted = [source for source in lost if source.name not in arrived] + _without(change.departed, returned)
+    if overwritten and any(source.content.key != Content().key for source in deleted):
+        raise UndecidedError(overwritten[0], _OVERWRITTEN)
+    return bool(overwritten)
+
+
+def _reason_to_write_anew(
+    change: Change, rules: Rules, drops: bool, is_damaged: bool, outdated: str | None
+) -> str | None:
+    if drops:
+        return INPUT_CHANGED if change.arrived else PRUNED
+    if change.moved_out:
+        return "files moved away"
+    if not change.record.outputs:
+        return None
+    if rules.mirrors_input and not change.staying and not change.arrived:
+        return PRUNED  # Even if it has no rows.
+    if rules.force:
+        return "forced"
+    return "output damaged" if is_damaged else outdated
+
+
+def _brings_rows(change: Change, matched: int) -> bool:
+    if not change.record.outputs:
+        return bool(change.arrived)
+    return sum(change.sightings[file].content.rows for file in change.arrived) > matched
+
+
+def _without(sources: list[Source], others: list[Source]) -> list[Source]:
+    unwanted = set(others)
+    return [source for source in sources if source not in unwanted]
