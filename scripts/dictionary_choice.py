@@ -26,9 +26,9 @@ from scripts.corpora import KINDS_OF_TEXT as CORPORA
 from scripts.corpora import data_path, model_labelled, own_labels, raw_text, ud_vtb
 from scripts.spark_jobs import Submitted
 from vws_core import Dictionary, Model, Segmenter
-from vws_core.classifier import Classifier
 from vws_core.evaluation import evaluate
 from vws_core.formats.gold import unlabelled
+from vws_core.model.classifier import Classifier
 from vws_core.selection.choose import Choice, choose
 from vws_core.selection.count.partition import CorpusRows
 from vws_core.selection.request import Request

@@ -5,7 +5,7 @@ It takes tokens from the scanner, as (key, kind) pairs of one line, and shares n
 
 from itertools import groupby
 
-from vws_core.kernel.folding import ALLUPPER, CASELESS, EDGE, LOWER, NUMBER, OTHER, SYMBOL, UPPER, VIETNAMESE
+from vws_core.model.layout import ALLUPPER, CASELESS, EDGE, LOWER, NUMBER, OTHER, SYMBOL, UPPER, VIETNAMESE
 
 WORD, SURE, NEVER = 16, 64, float("-inf")
 

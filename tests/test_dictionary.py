@@ -74,3 +74,8 @@ def test_membership_folds_spelling():
         False,
         False,
     ]
+
+
+def test_the_fingerprint_is_the_one_that_jobs_have_stored():
+    words = ["học sinh", "Hà Nội", "xã hội chủ nghĩa", "Covid-19", "ở"]
+    assert Dictionary(words).fingerprint == "b466bc1e16ec2945731a1741c2d02fbdce23623b8568c25dd940cebb44959c56"

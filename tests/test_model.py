@@ -59,3 +59,11 @@ def test_a_newer_format_is_refused_by_name():
 def test_a_damaged_file_is_refused_by_name(damage):
     with pytest.raises(VwsError, match=r"my\.model is not a vws model"):
         Model.from_bytes(damage(Model.bundled().to_bytes()), "my.model")
+
+
+def test_the_fingerprint_depends_on_the_contents_alone():
+    model = Model.load(Path(__file__).with_name("format-1.model.xz"))
+    assert model.fingerprint == "a6fb924076a4c925288ad829e62133e61dab1891fabea439272e861934cfbbaf"
+    arrays = arrays_of(model)
+    arrays["accented/pair_weights"][0, 0] += 1
+    assert Model.from_bytes(as_file(arrays)).fingerprint != model.fingerprint

@@ -10,9 +10,19 @@ import numpy as np
 import pyarrow as pa
 
 from .errors import VwsError
-from .kernel import emit
-from .kernel.calls import Output, Plan, Rows, encode_strings, run, run_inline, run_strings
-from .kernel.threads import map_in_threads
+from .kernel.calls import (
+    INLINE,
+    TOKENS,
+    WORDS,
+    Output,
+    Plan,
+    Rows,
+    encode_strings,
+    map_in_threads,
+    run,
+    run_inline,
+    run_strings,
+)
 
 _MAX_OFFSET = np.iinfo(np.int32).max
 _LIST_PIECE = 1 << 15  # Characters.
@@ -100,10 +110,10 @@ def _strings(data: np.ndarray, offsets: np.ndarray, like: pa.DataType, validity:
 
 
 def _to_array(output: Output, form: int, source: pa.Array) -> pa.Array:
-    if form in (emit.INLINE, emit.TOKENS):
+    if form in (INLINE, TOKENS):
         validity = source.is_valid().buffers()[1] if source.null_count else None
         return _strings(output.data, output.row_offsets, source.type, validity)
-    if form == emit.WORDS:
+    if form == WORDS:
         offsets = np.zeros(len(output.marks) + 1, _WITH_OFFSETS[source.type])
         offsets[1:] = output.marks
         values = _strings(output.data, offsets, source.type, None)
@@ -128,11 +138,11 @@ def transform(plan: Plan, form: int, texts: Any, threads: int) -> pa.Array | pa.
     def process(array: pa.Array) -> pa.Array:
         return _to_array(run(plan, form, rows_of(array)), form, array)
 
-    if threads > 1 and form == emit.INLINE and isinstance(texts, pa.Array):
+    if threads > 1 and form == INLINE and isinstance(texts, pa.Array):
         # One array must come back, and joining pieces afterwards would be work for one thread.
         return _to_array(run_inline(plan, rows_of(chunks.chunk(0)), threads), form, chunks.chunk(0))
     # Lists are sized for one word a byte, so a huge chunk of them goes in pieces even on one thread.
-    piece_bytes = sys.maxsize if form in (emit.INLINE, emit.TOKENS) else 1 << 27
+    piece_bytes = sys.maxsize if form in (INLINE, TOKENS) else 1 << 27
     results = map_in_threads(process, list(_split(chunks, piece_bytes, threads)), threads)
     if isinstance(texts, pa.Array):
         return results[0] if len(results) == 1 else pa.concat_arrays(results)

@@ -1,6 +1,5 @@
 """Word lists, folded for lookup."""
 
-import hashlib
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -9,12 +8,11 @@ from typing import Any
 import numpy as np
 
 from .errors import VwsError
+from .fingerprints import fingerprint_of_words
 from .formats.files import decode, plain_stem, read_bytes
 from .formats.word_lists import MAX_LIST_BYTES, format_words, parse_words
 from .kernel.calls import Rows, Tokens, scan
-from .kernel.folding import SYMBOL
-from .kernel.match import WORD
-from .kernel.state import MAX_WORD_SYLLABLES
+from .model.layout import MAX_WORD_SYLLABLES, SYMBOL, WORD
 from .text.phrases import Phrases
 
 
@@ -87,7 +85,7 @@ class Dictionary:
     @cached_property
     def fingerprint(self) -> str:
         """The same for the same words, in any order or spelling."""
-        return hashlib.sha256(self._sorted_hashes.tobytes()).hexdigest()
+        return fingerprint_of_words(self.phrases.keys, self.phrases.lengths)
 
     @cached_property
     def table(self) -> np.ndarray:

@@ -5,27 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .classifier import Classifier
-from .kernel import state
-from .kernel.calls import Plan, Tokens, describe
-from .kernel.features import PAIR_TRAITS, SYLLABLE_ROW, SYLLABLE_TRAITS, TRAITS
-from .kernel.folding import SYMBOL, TYPE_NAMES
-from .kernel.score import SCALE
+from .kernel.calls import BY_TOKEN_RULES, BY_USER, STAGE_NAMES, Plan, Tokens, describe
+from .model.classifier import Classifier
+from .model.features import PAIR_TRAITS, SYLLABLE_TRAITS, TRAITS
+from .model.layout import SCALE, SYLLABLE_ROW, SYMBOL, TYPE_NAMES, PairClass, SyllableClass
 from .segmenter import Segmenter
 
-_SYLLABLE_CLASSES = (
-    *("unknown", "bound", "seldom alone", "free"),
-    *("at times capital", "often capital", "mostly capital", "always capital"),
-    *("at times ends names", "often ends names", "mostly ends names", "at times mid-name", "often mid-name"),
-    *("at times opens names", "often opens names", "mostly opens names"),
-)
-_PAIR_CLASSES = (
-    *("unknown", "split", "often seen split"),
-    *("seldom in a word", "at times in a word", "mostly in a word"),
-    *("seldom a name", "at times a name", "a rare name", "a name"),
-    *("seldom a word", "at times a word", "often a word", "mostly a word", "a rare word", "a word"),
-)
-_VALUE_NAMES = {"type": TYPE_NAMES, "syllable": _SYLLABLE_CLASSES, "pair": _PAIR_CLASSES}
+_VALUE_NAMES = {
+    "type": TYPE_NAMES,
+    "syllable": tuple(member.label for member in SyllableClass),
+    "pair": tuple(member.label for member in PairClass),
+}
 
 
 @dataclass(frozen=True)
@@ -77,12 +67,12 @@ def explain_gaps(segmenter: Segmenter, text: str) -> list[Gap]:
     types, stages, result = tokens.type, tokens.stage, []
     for row, gap in enumerate(gaps.tolist()):
         is_barred = SYMBOL in types[gap : gap + 2]
-        stage = state.BY_TOKEN_RULES if is_barred and stages[gap] != state.BY_USER else stages[gap]
+        stage = BY_TOKEN_RULES if is_barred and stages[gap] != BY_USER else stages[gap]
         decision = (
             tokens.spelling(gap),
             tokens.spelling(gap + 1),
             bool(tokens.joined[gap]),
-            state.STAGE_NAMES[stage],
+            STAGE_NAMES[stage],
         )
         if is_barred or not segmenter.uses_classifier:
             result.append(Gap(*decision))

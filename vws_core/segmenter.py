@@ -7,10 +7,26 @@ from typing import Any
 
 from .dictionary import Dictionary
 from .errors import VwsError
-from .kernel import emit
-from .kernel.calls import Plan, Rows, Tokens, analyze, run, run_text
-from .kernel.state import ACCENTED, BACKWARD, BARE, CLASSIFY, FORWARD, LONG_WORDS, POST
+from .kernel.calls import (
+    BACKWARD,
+    CLASSIFY,
+    FORWARD,
+    INLINE,
+    LINES,
+    LONG_WORDS,
+    POST,
+    SPANS,
+    TOKENS,
+    WORDS,
+    Plan,
+    Rows,
+    Tokens,
+    analyze,
+    run,
+    run_text,
+)
 from .model import Model
+from .model.layout import ACCENTED, BARE
 from .options import ALGORITHMS, STYLES, thread_count
 
 _STEPS = {
@@ -22,7 +38,7 @@ _STEPS = {
     "mm": FORWARD,
     "rmm": BACKWARD,
 }
-_FORMS = {"inline": emit.INLINE, "tokens": emit.TOKENS}
+_FORMS = {"inline": INLINE, "tokens": TOKENS}
 Path = str | os.PathLike[str]
 
 
@@ -105,14 +121,14 @@ class Segmenter:
 
     def words(self, text: str) -> list[str]:
         """Words and punctuation, as exact slices of the text."""
-        words = run_text(self._plan, emit.LINES, _checked(text)).split("\n")
+        words = run_text(self._plan, LINES, _checked(text)).split("\n")
         words.pop()
         return words
 
     def spans(self, text: str) -> list[tuple[int, int]]:
         """The character offsets of `words`."""
         rows = Rows.of_one(_checked(text).encode("utf-8", "surrogatepass"))
-        return list(zip(*run(self._plan, emit.SPANS, rows).marks.tolist(), strict=True))
+        return list(zip(*run(self._plan, SPANS, rows).marks.tolist(), strict=True))
 
     def sentences(self, text: str) -> list[str]:
         """The text's sentences, as exact slices. Abbreviations, initials and list numbers end none."""
@@ -137,13 +153,13 @@ class Segmenter:
         """An Arrow array with each text's list of words."""
         from .batches import transform
 
-        return transform(self._plan, emit.WORDS, texts, thread_count(threads))
+        return transform(self._plan, WORDS, texts, thread_count(threads))
 
     def spans_batch(self, texts: Any, threads: int = 1) -> Any:
         """An Arrow array with each text's list of {start, end} character offsets."""
         from .batches import transform
 
-        return transform(self._plan, emit.SPANS, texts, thread_count(threads))
+        return transform(self._plan, SPANS, texts, thread_count(threads))
 
     def analyze(self, texts: Any) -> Tokens:
         """Every token of a batch, with its key, its type and the decision after it. A null is an empty row."""

@@ -17,7 +17,7 @@ from vws_core.formats.gold import unlabelled
 from vws_core.training.trainer import train
 from vws_core.training.tuning import tune
 
-BUNDLED = Path(vws_core.__file__).with_name("bundled.model")
+BUNDLED = Path(vws_core.__file__).parent / "model" / "bundled.model"
 # The treebank joins a number to its neighbour only now and then. The model never does.
 _NUMBER_JOINER = re.compile(r"(?<=\d)_|_(?=\d)")
 

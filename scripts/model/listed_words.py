@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from vws_core import Dictionary, Model
-from vws_core.classifier import Classifier
-from vws_core.kernel.match import BOND_SHIFT, SURE, WORD
+from vws_core.model.classifier import Classifier
+from vws_core.model.layout import BOND_SHIFT, SURE, WORD
 from vws_core.text.phrases import Phrases
 from vws_core.training.lexicon import LONG_WORD, RARE_WORD
 from vws_core.training.tuning import extended

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from vws_core import Dictionary
-from vws_core.kernel.folding import FIRST_LETTER, LOWER, UPPER, VIETNAMESE
+from vws_core.model.layout import FIRST_LETTER, LOWER, UPPER, VIETNAMESE
 from vws_core.training.corpus import Corpus
 from vws_core.training.counting import places_in
 

@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 
+import numpy as np
 import pyarrow as pa
 import pytest
 
@@ -33,3 +34,12 @@ def test_an_array_whose_offsets_run_backwards_is_refused(segmenter, threads):
     damaged = pa.Array.from_buffers(pa.binary(), 3, [None, offsets, pa.py_buffer(b"a " * 50_000)])
     with pytest.raises(ValueError, match="offsets"):
         segmenter.segment_batch(damaged, threads=threads)
+
+
+def test_any_buffer_is_read_as_the_bytes_that_it_holds(segmenter):
+    data = "học sinh giỏi.".encode() * 4
+    doubled = np.frombuffer(data, np.uint8).repeat(2)
+    buffers = [memoryview(data[::-1])[::-1], doubled[::2], np.frombuffer(data, np.uint16), bytearray(data)]
+    for buffer in [*buffers, np.frombuffer(data, np.uint8).reshape(2, -1)]:
+        assert segmenter.segment_bytes(buffer) == segmenter.segment_bytes(data)
+    assert segmenter.segment_bytes(b"") == b""

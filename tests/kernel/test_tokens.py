@@ -4,7 +4,7 @@ import pytest
 
 from tests.texts import generated
 from vws_core.kernel.calls import Rows, scan
-from vws_core.kernel.folding import TYPE_NAMES
+from vws_core.model.layout import TYPE_NAMES
 
 
 def tokens_of(text):

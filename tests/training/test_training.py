@@ -5,7 +5,7 @@ from scripts.corpora import SPELLINGS, model_labelled, ud_vtb
 from tests.texts import LABELLED, RAW, generated
 from vws_core import Model, Segmenter, VwsError
 from vws_core.evaluation import evaluate
-from vws_core.kernel.score import SCALE
+from vws_core.model.layout import SCALE
 from vws_core.training.corpus import Corpus
 from vws_core.training.fitting import FeatureScales, FeatureSpace, Lesson, regression, solve
 from vws_core.training.templates import FULL, POSTER

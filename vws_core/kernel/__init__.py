@@ -4,7 +4,7 @@
 def warm_up() -> None:
     """Compiles the kernel now, or loads it, rather than at its first use."""
     from .pipeline import describe_gaps, segment_rows
-    from .transcoding import copy_underscores, has_utf8_fault, to_utf8, to_utf32
+    from .transcoding import copy_underscores, to_utf8, to_utf32
 
-    for entry_point in (segment_rows, describe_gaps, copy_underscores, has_utf8_fault, to_utf8, to_utf32):
+    for entry_point in (segment_rows, describe_gaps, copy_underscores, to_utf8, to_utf32):
         entry_point.load()

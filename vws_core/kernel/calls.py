@@ -7,16 +7,39 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
+from ..model.features import TRAITS
+from ..model.layout import TYPE_MASK
 from . import emit
-from .features import TRAITS
-from .folding import TYPE_MASK
+from .emit import ANALYSIS, INLINE, LINES, SPANS, TOKENS, WORDS
 from .intrinsics import Buffer
 from .memory import result_memory, table_memory
 from .pipeline import describe_gaps, segment_rows
 from .scan import LOOKAHEAD
-from .state import CHUNK_BYTES, MAX_LINE_TOKENS, PLAN, WORKSPACE
+from .state import (
+    BACKWARD,
+    BY_TOKEN_RULES,
+    BY_USER,
+    CHUNK_BYTES,
+    CLASSIFY,
+    FORWARD,
+    LONG_WORDS,
+    MAX_LINE_TOKENS,
+    PLAN,
+    POST,
+    STAGE_NAMES,
+    WORKSPACE,
+)
+from .tables import BUCKET, build_table, extend_all
 from .threads import map_in_threads
-from .transcoding import SLACK, copy_underscores, has_utf8_fault, to_utf8, to_utf32
+from .transcoding import SLACK, copy_underscores, to_utf8, to_utf32
+
+# What callers need from the kernel's other files, to say what they want and to build its tables.
+__all__ = [  # noqa: RUF022
+    "INLINE", "TOKENS", "LINES", "WORDS", "SPANS", "ANALYSIS",
+    "FORWARD", "BACKWARD", "LONG_WORDS", "CLASSIFY", "POST",
+    "STAGE_NAMES", "BY_TOKEN_RULES", "BY_USER",
+    "BUCKET", "build_table", "extend_all", "table_memory", "map_in_threads",
+]  # fmt: skip
 
 TOKEN = np.dtype(
     [
@@ -84,8 +107,11 @@ class Rows:
             raise ValueError("the rows' offsets do not fit their bytes")
 
     @classmethod
-    def of_one(cls, data: bytes) -> "Rows":
-        return cls(data, np.array([0, len(data)], np.int64))
+    def of_one(cls, data: Buffer) -> "Rows":
+        """One row, from any buffer. The kernel reads adjacent bytes, so a strided or reversed one is copied."""
+        view = memoryview(data)
+        flat = view.cast("B") if view.c_contiguous and view.nbytes else view.tobytes()
+        return cls(flat, np.array([0, len(flat)], np.int64))
 
     @property
     def size(self) -> int:
@@ -113,10 +139,6 @@ class Output:
     marks: np.ndarray
     """For SPANS, a row of starts and a row of ends."""
     row_offsets: np.ndarray
-
-
-def is_utf8(data: bytes) -> bool:
-    return not has_utf8_fault.run(b"".join([b"   ", data, b" "]))
 
 
 def room_for(form: int, size: int) -> tuple[int, int]:
@@ -235,7 +257,7 @@ class Tokens:
 
     @property
     def type(self) -> np.ndarray:
-        """An index into `folding.TYPE_NAMES`."""
+        """An index into `layout.TYPE_NAMES`."""
         return self.records["stage_and_kind"] & TYPE_MASK
 
     @property
@@ -249,7 +271,7 @@ class Tokens:
 
     @property
     def score(self) -> np.ndarray:
-        """The classifier's log-odds of joining, times `score.SCALE`."""
+        """The classifier's log-odds of joining, times `layout.SCALE`."""
         return self.records["score"]
 
     @property

@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
 from importlib import resources
+from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -25,6 +26,9 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # The kernel allocates nothing, so it needs no reference counting.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+# Everything that the machine code is made from.
+_SOURCES = ("kernel", "model/layout.py", "model/features.py")
+_CHECKSUM_BYTES = hashlib.sha256().digest_size
 _compiling = threading.Lock()
 
 
@@ -75,14 +79,23 @@ def entry_point(*signature: Any) -> Callable[[Callable[..., int]], EntryPoint]:
     return lambda function: EntryPoint(function, signature)
 
 
+def _sources_in(path: Traversable) -> Iterator[bytes]:
+    if path.name.endswith(".py"):
+        yield path.read_bytes()
+    elif path.is_dir():
+        for child in sorted(path.iterdir(), key=lambda child: child.name):
+            yield from _sources_in(child)
+
+
 @cache
 def _fingerprint() -> str:
     machine = cpu_target.target_context.codegen().magic_tuple()
     versions = (numba.__version__, sys.version_info[:2], numba.config.BOUNDSCHECK)
     digest = hashlib.sha256(repr((machine, versions)).encode())
-    for source in sorted(resources.files(__package__).iterdir(), key=lambda source: source.name):
-        if source.name.endswith(".py"):
-            digest.update(source.read_bytes())
+    package = resources.files("vws_core")
+    for part in _SOURCES:
+        for source in _sources_in(package.joinpath(part)):
+            digest.update(source)
     return digest.hexdigest()[:24]
 
 
@@ -103,8 +116,12 @@ def _cache_folders() -> Iterator[Path]:
 
 def _read_cached(name: str) -> Any:
     for folder in _cache_folders():
-        with suppress(OSError, EOFError, pickle.UnpicklingError):
-            return CompileResult._rebuild(cpu_target.target_context, *pickle.loads((folder / name).read_bytes()))
+        with suppress(OSError):
+            stored = (folder / name).read_bytes()
+            code = stored[_CHECKSUM_BYTES:]
+            # Damaged machine code may load, and then give wrong words.
+            if stored[:_CHECKSUM_BYTES] == hashlib.sha256(code).digest():
+                return CompileResult._rebuild(cpu_target.target_context, *pickle.loads(code))
     return None
 
 
@@ -113,6 +130,6 @@ def _write_cached(name: str, code: bytes) -> None:
         with suppress(OSError):
             folder.mkdir(parents=True, exist_ok=True)
             partial = folder / f"{name}.{os.getpid()}"
-            partial.write_bytes(code)
+            partial.write_bytes(hashlib.sha256(code).digest() + code)
             partial.replace(folder / name)
             return

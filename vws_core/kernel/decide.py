@@ -1,7 +1,7 @@
 """Decides every gap of a group of scanned lines, by the steps of a plan."""
 
+from ..model.layout import ACCENTED, BARE, SYMBOL
 from .compiling import stage
-from .folding import SYMBOL
 from .intrinsics import Buffer, as_int, clear, int64_at, unchecked
 from .match import fix_long_words, fix_user_words, match_backward, match_forward, match_phrases, mix_keys
 from .repair import (
@@ -13,7 +13,7 @@ from .repair import (
 )
 from .score import look_up_syllables, score_gaps
 from .spelling import assign_types, find_english, find_spellings
-from .state import ACCENTED, BACKWARD, BARE, BLANKS, CLASSIFY, FIRST, FORWARD, LONG_WORDS, MIXED, POST
+from .state import BACKWARD, BLANKS, CLASSIFY, FIRST, FORWARD, LONG_WORDS, MIXED, POST
 
 
 @stage

@@ -9,26 +9,29 @@ from itertools import product
 
 import numpy as np
 
+from ..model.layout import (
+    ALL_LETTERS,
+    ALLUPPER,
+    HASHED,
+    LETTER_BITS,
+    LETTER_MASK,
+    LOWER,
+    MAX_PACKED_LETTERS,
+    MODIFIER_BITS,
+    MODIFIERS_SHIFT,
+    NUMBER,
+    OTHER,
+    TONE_SHIFT,
+    UPPER,
+    VIETNAMESE,
+)
 from . import characters as ch
 from .compiling import inlined, stage
 from .intrinsics import Buffer, as_int, choose, constant
 from .tables import build_table, extend, extend_all, find, mix
 
-# The poster's five types. SYMBOL is the part of OTHER that never joins a word: punctuation, URLs, emoji.
-# The classifier also sees CASELESS, for a syllable whose case says nothing, and EDGE beyond the line.
-TYPE_NAMES = ("LOWER", "UPPER", "ALLUPPER", "NUMBER", "OTHER", "SYMBOL", "CASELESS", "EDGE")
-LOWER, UPPER, ALLUPPER, NUMBER, OTHER, SYMBOL, CASELESS, EDGE = range(8)
-TYPE_MASK = 7
-# A token's kind is its type, plus this flag if it is spelt like a Vietnamese syllable.
-VIETNAMESE = 8
-
-_MAX_PACKED = 8
 _CASED = 1 << ch.LOWERCASE | 1 << ch.UPPERCASE
-_MODIFIERS_SHIFT, _TONE_SHIFT = 40, 56
-_LETTERS = (1 << _MODIFIERS_SHIFT) - 1
-_HASHED = -(1 << 63)
-FIRST_LETTER = 31 | _HASHED
-BLANK_KEY = 1 << 5  # No token has a second letter and no first.
+BLANK_KEY = 1 << LETTER_BITS  # No token has a second letter and no first.
 
 _ONSETS = "- b c ch d g gh gi h k kh l m n ng ngh nh p ph qu r s t th tr v x"
 _RIMES = (
@@ -41,7 +44,7 @@ _RIMES = (
 
 def pack(letters: str) -> int:
     """The key of up to eight ASCII letters."""
-    return sum((ord(letter) - 96) << 5 * place for place, letter in enumerate(letters))
+    return sum((ord(letter) - 96) << LETTER_BITS * place for place, letter in enumerate(letters))
 
 
 def key_set(words: list[str]) -> np.ndarray:
@@ -56,7 +59,7 @@ def is_among(table: Buffer, key: int) -> bool:
 @constant
 def _syllable_shapes() -> np.ndarray:
     shapes = [(onset + rime).lstrip("-") for onset, rime in product(_ONSETS.split(), _RIMES.split())]
-    return key_set([shape for shape in shapes if len(shape) <= _MAX_PACKED])
+    return key_set([shape for shape in shapes if len(shape) <= MAX_PACKED_LETTERS])
 
 
 _Y, _I, _QUY = pack("y"), pack("i"), pack("quy")
@@ -66,24 +69,20 @@ _BEFORE_EITHER_I_OR_Y = sum(1 << pack(letter) for letter in "hklmstv")
 @inlined
 def bare(key: int) -> int:
     """The key of the same token without diacritics."""
-    return choose(key < 0, key, key & _LETTERS)
-
-
-def bare_keys(keys: np.ndarray) -> np.ndarray:
-    return np.where(keys < 0, keys, keys & _LETTERS)
+    return choose(key < 0, key, key & ALL_LETTERS)
 
 
 @inlined
 def tone_in(key: int) -> int:
-    return key >> _TONE_SHIFT
+    return key >> TONE_SHIFT
 
 
 @inlined
 def _prefer_i(letters: int) -> int:
     if letters == _QUY:
-        return letters + ((_I - _Y) << 10)
-    if letters >> 5 == _Y and _BEFORE_EITHER_I_OR_Y >> (letters & 31) & 1:
-        return letters + ((_I - _Y) << 5)
+        return letters + ((_I - _Y) << 2 * LETTER_BITS)
+    if letters >> LETTER_BITS == _Y and _BEFORE_EITHER_I_OR_Y >> (letters & LETTER_MASK) & 1:
+        return letters + ((_I - _Y) << LETTER_BITS)
     return letters
 
 
@@ -104,7 +103,7 @@ def fold_from(text: Buffer, position: int, end: int, least_class: int) -> tuple[
         if character_class != ch.MARK:
             base, bit = ch.base_of(character), 1 << character_class
             unpackable |= not 97 <= base <= 122
-            letters |= (base & 31) << 5 * (count & 7)
+            letters |= (base & LETTER_MASK) << LETTER_BITS * (count & 7)
             hashed = mix(hashed) ^ base
             first_case = choose(first_case != 0, first_case, bit & _CASED)
             classes, repeated_classes = classes | bit, repeated_classes | classes & bit
@@ -112,7 +111,7 @@ def fold_from(text: Buffer, position: int, end: int, least_class: int) -> tuple[
         if ch.has_marks(character) | (count == 0):
             foreign = ch.foreign_marks_of(character)
             unpackable |= foreign | tone * ch.tone_of(character) | (count == 0)
-            modifiers |= ch.modifier_of(character) << 2 * (count - 1 & 7)
+            modifiers |= ch.modifier_of(character) << MODIFIER_BITS * (count - 1 & 7)
             tone = (tone + ch.tone_of(character)) & 0xFF
             hashed = as_int(np.uint64(hashed) + np.uint64((ch.modifier_of(character) + 4 * foreign) << 24))
 
@@ -124,11 +123,11 @@ def fold_from(text: Buffer, position: int, end: int, least_class: int) -> tuple[
         kind = ALLUPPER
     else:
         kind = UPPER if first_case == 1 << ch.UPPERCASE else LOWER
-    if unpackable or count > _MAX_PACKED:
-        return mix(mix(hashed) ^ tone) | _HASHED, kind, position
+    if unpackable or count > MAX_PACKED_LETTERS:
+        return mix(mix(hashed) ^ tone) | HASHED, kind, position
     if is_among(_syllable_shapes(), letters):
         kind |= VIETNAMESE
-    return _prefer_i(letters) | modifiers << _MODIFIERS_SHIFT | tone << _TONE_SHIFT, kind, position
+    return _prefer_i(letters) | modifiers << MODIFIERS_SHIFT | tone << TONE_SHIFT, kind, position
 
 
 @inlined

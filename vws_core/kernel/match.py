@@ -1,7 +1,8 @@
 """Finds the dictionary's words in a line, and picks among them: MM, RMM, the poster's LM, and user words."""
 
+from ..model.layout import AFTER, BARE, BEFORE, CASELESS, INSIDE, LONG_CLASS_MASK, LOWER, OTHER, PREFIX, SURE, WORD
 from .compiling import inlined, stage
-from .folding import CASELESS, LOWER, OTHER, bare
+from .folding import bare
 from .intrinsics import (
     Buffer,
     as_int,
@@ -15,15 +16,8 @@ from .intrinsics import (
     unchecked,
     without_lowest_bit,
 )
-from .state import BARE, BY_MATCHING, BY_USER, FIRST
-from .tables import PAYLOAD, extend, find, find_from, home_of, mix, shape_of
-
-# A phrase's payload. Only a model's phrases have a class, or are SURE enough for LM to overrule the classifier.
-CLASS_MASK, WORD, SURE, PREFIX = 15, 16, 64, 128
-BOND_SHIFT = 5  # A pair is never SURE, and has two bits of bond here instead.
-_LONG_CLASS_MASK = 7
-# Where `longer` holds the class of the strongest long phrase that spans a gap, ends at it, or starts at it.
-INSIDE, AFTER, BEFORE = 0, 3, 6
+from .state import BY_MATCHING, BY_USER, FIRST
+from .tables import PAYLOAD, buckets_of, extend, find, find_from, home_of, mix
 
 
 @stage
@@ -36,7 +30,7 @@ def mix_keys(work: Buffer, first: int, stop: int, spelling: int) -> None:
 @inlined
 def _strengthen(work: Buffer, gap: int, first_bit: int, strength: int) -> None:
     longer = unchecked(work.longer)
-    longer[gap] += max(0, strength - (longer[gap] >> first_bit & _LONG_CLASS_MASK)) << first_bit
+    longer[gap] += max(0, strength - (longer[gap] >> first_bit & LONG_CLASS_MASK)) << first_bit
 
 
 @inlined
@@ -48,7 +42,7 @@ def _follow_prefix(work: Buffer, phrases: Buffer, head: int, stop: int) -> None:
         payload = phrases[find(phrases, hashed)]
         lengths |= (payload & WORD != 0) << last - head
         sure_length = choose(payload & SURE != 0, last - head + 1, sure_length)
-        strength = payload & _LONG_CLASS_MASK
+        strength = payload & LONG_CLASS_MASK
         if strength:
             _strengthen(work, head - 1, BEFORE, strength)
             _strengthen(work, last, AFTER, strength)
@@ -67,7 +61,7 @@ def match_phrases(work: Buffer, phrases: Buffer, first: int, stop: int) -> int:
     """
     mixed, hashes, homes = unchecked(work.mixed), unchecked(work.hashed), unchecked(work.home)
     rows, pairs, candidates = unchecked(work.pair_row), unchecked(work.pair), unchecked(work.candidate)
-    shape = shape_of(phrases)
+    shape = buckets_of(phrases)
     for index in range(first, stop - 1):
         hashes[index] = extend(extend(0, mixed[index]), mixed[index + 1])
         homes[index] = home_of(hashes[index], shape)

@@ -2,17 +2,17 @@
 
 from numba import types
 
+from ..model.features import TRAITS
+from ..model.layout import ACCENTED, SYMBOL
 from . import emit
 from .compiling import entry_point, stage
 from .decide import decide_gaps
-from .features import TRAITS
-from .folding import SYMBOL
 from .intrinsics import Buffer, as_int, copy_bytes, int64_at, unchecked
 from .match import match_phrases, mix_keys
 from .scan import close_line, scan_line
 from .score import look_up_syllables, score_gaps
 from .spelling import assign_types
-from .state import ACCENTED, FIRST, GROUP_TOKENS, LANES, WINDOW, as_plan, as_workspace
+from .state import FIRST, GROUP_TOKENS, LANES, WINDOW, as_plan, as_workspace
 from .vectors import write_traits
 
 _TAB = ord("\t")

@@ -1,7 +1,18 @@
 """Rules that follow the classifier: the poster's two, two of ours, and the weighing of a user's dictionary."""
 
+from ..model.layout import (
+    ALLUPPER,
+    CASELESS,
+    CLASS_MASK,
+    FAMILY_NAME,
+    FIRST_NAME_CLASS,
+    FIRST_WORD_CLASS,
+    LOWER,
+    SCALE,
+    UPPER,
+    WORD,
+)
 from .compiling import inlined, stage
-from .folding import ALLUPPER, CASELESS, LOWER, UPPER
 from .intrinsics import (
     Buffer,
     bit_length,
@@ -12,15 +23,10 @@ from .intrinsics import (
     unchecked,
     without_lowest_bit,
 )
-from .match import CLASS_MASK, WORD, fix_word, match_phrases, word_lengths_from
-from .score import SCALE
-from .spelling import FAMILY_NAME, IN_ENGLISH
+from .match import fix_word, match_phrases, word_lengths_from
+from .spelling import IN_ENGLISH
 from .state import BY_CLASSIFIER, BY_DICTIONARY, BY_ENGLISH, BY_FOUR_SYLLABLES, BY_LOW_CONFIDENCE, BY_THREE_SYLLABLES
 
-# Syllable classes from here up are those that often stand in names.
-FIRST_NAME_CLASS = 6
-# Pair classes from here up were seen as whole words.
-FIRST_WORD_CLASS = 6
 _THREE_SYLLABLE_WORD, _FOUR_SYLLABLE_WORD = 1 << 2, 1 << 3
 _HEADS_AT_ONCE = 59  # So that a word's gaps, and those on both sides, fit in 64 bits.
 # The log-odds that being in the user's dictionary adds to a word, for each gap inside it.

@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from ..model.layout import ACCENTED, EDGE, SYMBOL
 from . import characters as ch
 from .compiling import inlined, stage
-from .folding import BLANK_KEY, EDGE, SYMBOL, fold
+from .folding import BLANK_KEY, fold
 from .intrinsics import (
     Buffer,
     as_int,
@@ -20,8 +21,8 @@ from .intrinsics import (
     unchecked,
     without_lowest_bit,
 )
-from .state import ACCENTED, BLANKS, CHUNK_BYTES, REMEMBERED_TOKENS, STRETCH_BYTES, WINDOW
-from .tables import PAYLOAD, extend, find, home_of, mix, shape_of
+from .state import BLANKS, CHUNK_BYTES, REMEMBERED_TOKENS, STRETCH_BYTES, WINDOW
+from .tables import PAYLOAD, buckets_of, extend, find, home_of, mix
 from .tokens import read_token
 
 # The fast path loads up to this many bytes past those that it uses.
@@ -101,7 +102,7 @@ def _note_fresh(work: Buffer, plan: Buffer, fresh: int, index: int, entry: int, 
     queue[fresh], queue[fresh + 1], queue[fresh + 2], queue[fresh + 3] = index, entry, low, high
     if plan.syllables[ACCENTED]:
         syllables = int64_at(plan.syllables[ACCENTED])
-        prefetch(syllables, home_of(extend(0, mix(unchecked(work.key)[index])), shape_of(syllables)))
+        prefetch(syllables, home_of(extend(0, mix(unchecked(work.key)[index])), buckets_of(syllables)))
     return fresh + 4
 
 

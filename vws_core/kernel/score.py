@@ -1,14 +1,22 @@
 """The logistic-regression gap classifier. A score is the log-odds of joining, times SCALE."""
 
+from ..model.features import TABLES
+from ..model.layout import (
+    ALLITERATES_BIT,
+    CASELESS,
+    CASELESS_BIT,
+    EDGE,
+    FIRST_LETTER,
+    REPEATED_BIT,
+    SYLLABLE_ROW,
+    SYMBOL,
+)
 from .compiling import inlined, stage
-from .features import SYLLABLE_ROW, TABLES
-from .folding import CASELESS, EDGE, FIRST_LETTER, SYMBOL
 from .intrinsics import Buffer, choose, clear, int16_at, prefetch, unchecked
 from .state import LANES
 from .tables import extend, find
 from .vectors import ROWS_AT_ONCE, add_rows, write_table_indexes
 
-SCALE = 256
 # The score of a gap beside a symbol or at the end of a line.
 NEVER = -(1 << 20)
 _TABLES = len(TABLES)
@@ -41,7 +49,10 @@ def _add_templates(work: Buffer, trait_weights: Buffer, first: int, stop: int) -
     lanes, scores = unchecked(work.lanes), unchecked(work.score)
     for gap in range(first, stop):
         difference = keys[gap] ^ keys[gap + 1]
-        echoes[gap] = (difference == 0) | (difference & FIRST_LETTER == 0) << 1 | (types[gap] == CASELESS) << 2
+        is_repeated = difference == 0
+        alliterates = difference & FIRST_LETTER == 0
+        is_caseless = types[gap] == CASELESS
+        echoes[gap] = is_repeated << REPEATED_BIT | alliterates << ALLITERATES_BIT | is_caseless << CASELESS_BIT
     for block in range(first, stop - 1, LANES):
         write_table_indexes(work, block)
         for lane in range(min(LANES, stop - 1 - block)):

@@ -1,17 +1,34 @@
 """Notices where capitals say nothing about names, where diacritics were left out, and English."""
 
+from ..model.layout import (
+    ACCENTED,
+    ALLUPPER,
+    BARE,
+    CASELESS,
+    EDGE,
+    ENGLISH_EVIDENCE,
+    EVIDENCE_SHIFT,
+    LOWER,
+    MAX_EVIDENCE,
+    NUMBER,
+    SYMBOL,
+    TYPE_MASK,
+    UPPER,
+    VIETNAMESE,
+)
 from .compiling import inlined, stage
-from .folding import ALLUPPER, CASELESS, EDGE, LOWER, NUMBER, SYMBOL, TYPE_MASK, UPPER, VIETNAMESE, bare
+from .folding import bare
 from .intrinsics import Buffer, choose, first_bits, match_64_bytes, trailing_zeros, unchecked, without_lowest_bit
-from .state import ACCENTED, BARE, FIRST, MIXED
+from .state import BLANKS, FIRST, MIXED
 from .tables import PAYLOAD
 
-# A syllable's payload: its class, whether it is a family name, and how strongly its plain spelling suggests
-# lost diacritics. That is the natural log of how much commoner it becomes when a corpus is stripped.
-FAMILY_NAME, EVIDENCE_SHIFT, MAX_EVIDENCE = 16, 5, 7
-# Evidence of 1 marks an English word instead. From 4 up a spelling is rare in accented text.
-ENGLISH_EVIDENCE, _SOME, _STRONG, _ENOUGH, _PROOF = 1, 2, 4, 7, 10
-_TITLE_RUN, _ENGLISH_RUN = 7, 4
+# Grades of evidence that diacritics were left out. From _STRONG up a spelling is rare in accented text.
+_SOME = 2
+_STRONG = 4
+_ENOUGH = 7
+_PROOF = 10
+_TITLE_RUN = 7
+_ENGLISH_RUN = 4
 IN_ENGLISH = 2
 # Diacritics are often dropped here and there, so evidence this many tokens from a run counts for it.
 _NEARBY = 5
@@ -42,7 +59,8 @@ def _replace_long_runs(column: Buffer, value: int, length: int, stop: int, repla
 def assign_types(work: Buffer, lines: int, stop: int, adapts: bool) -> None:
     """Types are the scanner's, but CASELESS in a line of one case, in shouted syllables and in long titles."""
     kinds, types = unchecked(work.kind), unchecked(work.type)
-    types[FIRST - 2] = types[FIRST - 1] = EDGE
+    for index in range(FIRST - BLANKS, FIRST):
+        types[index] = EDGE
     for index in range(FIRST, stop):
         types[index] = choose(adapts & (kinds[index] == ALLUPPER | VIETNAMESE), CASELESS, kinds[index] & TYPE_MASK)
     if not adapts:

@@ -1,31 +1,41 @@
 """The two records that every stage shares: a Segmenter's plan, and a thread's workspace."""
 
+import math
+
 import numba
 import numpy as np
 
+from ..model.features import TABLES, TRAITS
+from ..model.layout import BARE, REACH
 from .intrinsics import address_as
 
 # A longer line is segmented a window at a time, so memory does not grow with it.
 WINDOW = 16384
-MAX_WORD_SYLLABLES = 63
 # Tokens sit at FIRST and after. Each line lies between blank neighbours, so that features need no edge cases.
-FIRST, BLANKS = 4, 2
+BLANKS = REACH
+FIRST = 2 * REACH
 # Lines are gathered up to this many tokens and decided together, since starting each stage costs as much as a
 # dozen tokens do. More would not stay in the nearest cache.
 GROUP_TOKENS = 384
 # The scanner reads this many bytes before it checks again whether the window is full.
 STRETCH_BYTES = 2048
 MAX_LINE_TOKENS = WINDOW + STRETCH_BYTES + 1
-_PLACES = FIRST + GROUP_TOKENS + MAX_LINE_TOKENS + 187
+# Loops read a column, or the text, this many elements at a time: as many as an integer has bits.
+BLOCK = 64
+# A column holds a group, the longest line that can close it, and the two blocks that a loop may touch past those.
+# It is a whole number of blocks, so that every column starts on a cache line.
+_MOST_TOKENS = FIRST + GROUP_TOKENS + MAX_LINE_TOKENS + BLANKS
+_PLACES = (math.ceil(_MOST_TOKENS / BLOCK) + 2) * BLOCK
 # A chunk is the text between two spaces. Those shorter than this are remembered.
 CHUNK_BYTES = 16
 REMEMBERED_TOKENS = 1 << 16
+# Each byte of a stretch may end a chunk. The scanner adds two closing ends, and writes up to a block too many.
+_MOST_CHUNKS = STRETCH_BYTES + BLOCK + 8
+RECORD = 4  # The integers in each entry of the scanner's lists.
 # How many gaps share one vector operation.
 LANES = 16
 
-# The two spellings that a model has weights for.
-ACCENTED, BARE = 0, 1
-MIXED = 2  # A line that needs both.
+MIXED = BARE + 1  # The spelling of a line that needs both of a model's classifiers.
 
 # Steps of a plan. An algorithm is a sum of them.
 FORWARD, BACKWARD, LONG_WORDS, CLASSIFY, POST = (1 << n for n in range(5))
@@ -70,12 +80,12 @@ LINE = np.dtype([(name, np.int64) for name in ("first", "stop", "start", "break_
 # Gap i lies after token i, and pair i is tokens i and i + 1.
 WORKSPACE = np.dtype(
     [
-        ("remembered", np.int64, 4 * REMEMBERED_TOKENS),
-        ("chunk_end", np.int64, STRETCH_BYTES + 72),
-        ("probe", np.int64, 4 * (STRETCH_BYTES + 72)),
-        ("fresh", np.int64, 4 * (STRETCH_BYTES + 2)),
+        ("remembered", np.int64, RECORD * REMEMBERED_TOKENS),
+        ("chunk_end", np.int64, _MOST_CHUNKS),
+        ("probe", np.int64, RECORD * _MOST_CHUNKS),
+        ("fresh", np.int64, RECORD * (STRETCH_BYTES + 2)),
         ("lines", LINE, GROUP_TOKENS // BLANKS),
-        ("lanes", np.int32, 40 * LANES),
+        ("lanes", np.int32, max(len(TRAITS), len(TABLES)) * LANES),
         *(
             (name, np.int64, _PLACES)
             for name in ("start", "end", "key", "mixed", "hashed", "home", "words_from", "words_to")
@@ -104,6 +114,8 @@ WORKSPACE = np.dtype(
     ],
     align=True,
 )
+
+assert all(trait.column in (WORKSPACE.names or ()) for trait in TRAITS.values()), "a trait names no column"
 
 as_plan = address_as(numba.from_dtype(PLAN))
 as_workspace = address_as(numba.from_dtype(WORKSPACE))

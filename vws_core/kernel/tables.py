@@ -7,11 +7,12 @@ Bucket 0 holds the table's shape. Its first slot doubles as "not found", with pa
 
 import numpy as np
 
+from ..model.layout import PAYLOAD_BITS
 from .compiling import inlined
 from .intrinsics import Buffer, as_int, choose, match_4_integers, trailing_zeros
 from .memory import table_memory
 
-PAYLOAD = 0xFF
+PAYLOAD = (1 << PAYLOAD_BITS) - 1
 BUCKET = 4
 """Entries in a bucket, and so the distance from an entry to its value."""
 _MEAN_ENTRIES = 1.3  # About one search in a hundred then goes on to the next bucket.
@@ -30,12 +31,12 @@ def mix(value: int) -> int:
 @inlined
 def extend(prefix: int, mixed_key: int) -> int:
     """The hash of a word, from the hash of all but its last syllable (0 for none) and `mix` of the last's key."""
-    product = (np.uint64(prefix >> 8) + np.uint64(mixed_key)) * _SECOND_MULTIPLIER
-    return as_int(product >> np.uint64(9)) << 8
+    product = (np.uint64(prefix >> PAYLOAD_BITS) + np.uint64(mixed_key)) * _SECOND_MULTIPLIER
+    return as_int(product >> np.uint64(PAYLOAD_BITS + 1)) << PAYLOAD_BITS
 
 
 @inlined
-def shape_of(table: Buffer) -> tuple[int, int]:
+def buckets_of(table: Buffer) -> tuple[int, int]:
     """The number of buckets, and of slots from one to the next."""
     return table[1], table[2]
 
@@ -49,14 +50,14 @@ def home_of(hashed: int, shape: tuple[int, int]) -> int:
 def find_from(table: Buffer, hashed: int, slot: int) -> int:
     """The slot that holds a hash, or 0, given the hash's home."""
     while table[slot + BUCKET - 1] < hashed:
-        slot += shape_of(table)[1]
+        slot += buckets_of(table)[1]
     matches = match_4_integers(table, slot, hashed, PAYLOAD)
     return choose(matches != 0, slot + trailing_zeros(matches), 0)
 
 
 @inlined
 def find(table: Buffer, hashed: int) -> int:
-    return find_from(table, hashed, home_of(hashed, shape_of(table)))
+    return find_from(table, hashed, home_of(hashed, buckets_of(table)))
 
 
 def extend_all(prefixes: np.ndarray | int, keys: np.ndarray) -> np.ndarray:
@@ -69,7 +70,7 @@ def build_table(
     """The table, and the slot of each hash. Repeats share a slot and OR their payloads."""
     order = np.argsort(hashes)
     entries = (hashes | payloads)[order]
-    is_new = np.diff(entries >> 8, prepend=-1) != 0
+    is_new = np.diff(entries >> PAYLOAD_BITS, prepend=-1) != 0
     if not is_new.all():
         entries = np.bitwise_or.reduceat(entries, np.flatnonzero(is_new))
     buckets, stride = int(len(entries) / _MEAN_ENTRIES) + 1, BUCKET * (1 + has_values)

@@ -6,25 +6,11 @@ past whitespace, which is what lets the scanner remember a token by the bytes up
 
 import numpy as np
 
+from ..model.layout import ALLUPPER, LOWER, NUMBER, SYMBOL, TYPE_MASK, UPPER, VIETNAMESE
 from . import characters as ch
 from .characters import base_of, class_of, visible
 from .compiling import inlined, stage
-from .folding import (
-    ALLUPPER,
-    LOWER,
-    NUMBER,
-    SYMBOL,
-    TYPE_MASK,
-    UPPER,
-    VIETNAMESE,
-    bare,
-    fold,
-    fold_from,
-    is_among,
-    key_set,
-    pack,
-    tone_in,
-)
+from .folding import bare, fold, fold_from, is_among, key_set, pack, tone_in
 from .intrinsics import Buffer, as_int, constant
 
 _DOT, _COMMA, _COLON, _SLASH, _HYPHEN, _PLUS, _AT, _HASH, _PERCENT, _UNDERSCORE = b".,:/-+@#%_"

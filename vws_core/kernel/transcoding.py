@@ -1,4 +1,4 @@
-"""UTF-32 to UTF-8 and back, for lists of Python strings, and a check of UTF-8, for files.
+"""UTF-32 to UTF-8 and back, for lists of Python strings.
 
 Python's UTF-8 codec branches on each character's length, which in Vietnamese no CPU can guess: it takes longer
 than segmenting does. Its UTF-32 codec is nearly a copy, and these loops have no such branch.
@@ -87,16 +87,3 @@ def copy_underscores(data: Buffer, size: int, codes: Buffer) -> int:
 @constant
 def _lead_masks() -> np.ndarray:
     return np.array([0x7F] * 12 + [0x1F, 0x1F, 0x0F, 0x07], np.uint8)
-
-
-@entry_point(types.Bytes(types.uint8, 1, "C"))
-def has_utf8_fault(padded: Buffer) -> int:
-    """Judges each byte by the three before it, which the compiler does for a vector at a time."""
-    data, has_fault = unchecked(padded), False
-    for index in range(3, len(padded)):
-        byte, last = data[index], data[index - 1]
-        must_go_on = (last >= 0xC0) | (data[index - 2] >= 0xE0) | (data[index - 3] >= 0xF0)
-        is_overlong = (byte & 0xFE == 0xC0) | (last == 0xE0) & (byte < 0xA0) | (last == 0xF0) & (byte < 0x90)
-        is_no_character = (byte > 0xF4) | (last == 0xED) & (byte >= 0xA0) | (last == 0xF4) & (byte >= 0x90)
-        has_fault |= (must_go_on != (byte & 0xC0 == 0x80)) | is_overlong | is_no_character
-    return has_fault

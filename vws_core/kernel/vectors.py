@@ -8,7 +8,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from .features import PAIR_ROW, SYLLABLE_ROW, TABLES, TRAITS, Trait
+from ..model.features import TABLE_SIZES, TABLES, TRAITS, Trait
+from ..model.layout import PAIR_REACH, PAIR_ROW, REACH, SYLLABLE_ROW
 from .state import LANES, WORKSPACE
 
 ROWS_AT_ONCE = 4
@@ -50,13 +51,14 @@ def _writer(compute: Any) -> Any:
 
 
 def _table_indexes(builder: Any, values: dict[str, Any]) -> list[Any]:
-    indexes, table_start = [], 0
-    for axes in TABLES:
+    indexes = []
+    table_start = 0
+    for axes, size in zip(TABLES, TABLE_SIZES, strict=True):
         index = _all(0)
         for axis in axes:
             index = builder.or_(builder.shl(index, _all(TRAITS[axis].bits)), values[axis])
         indexes.append(builder.add(index, _all(table_start)))
-        table_start += 1 << sum(TRAITS[axis].bits for axis in axes)
+        table_start += size
     return indexes
 
 
@@ -66,8 +68,8 @@ write_table_indexes = _writer(_table_indexes)
 
 @intrinsic
 def add_rows(typing_context: Any, work: Any, syllable_weights: Any, pair_weights: Any, first: Any, stop: Any) -> Any:
-    """Sets `score` to what the rows add up to. A token's two rows are read once, for the five gaps that see it."""
-    sums = ir.VectorType(ir.IntType(32), 2 * ROWS_AT_ONCE)
+    """Sets `score` to what the rows add up to. A token's two rows are read once, for all the gaps that see it."""
+    sums = ir.VectorType(ir.IntType(32), max(SYLLABLE_ROW, 2 * REACH + ROWS_AT_ONCE))
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         work, syllable_weights, pair_weights, first, stop = arguments
@@ -77,27 +79,30 @@ def add_rows(typing_context: Any, work: Any, syllable_weights: Any, pair_weights
             lanes = [place if 0 <= place < vector.type.count else vector.type.count for place in places]
             return builder.shuffle_vector(vector, vector.type(None), ir.VectorType(sums.element, len(lanes))(lanes))
 
-        def row_of(weights: Any, column: str, token: Any, width: int) -> Any:
+        def row_of(weights: Any, column: str, token: Any, width: int, reach: int) -> Any:
+            """A token's weights, with its place 0 in lane REACH."""
             rows = builder.bitcast(weights, ir.VectorType(ir.IntType(16), width).as_pointer())
             row = builder.load(builder.gep(rows, [builder.load(_element(builder, work, column, token))]), align=2)
-            return builder.sext(picked(row, range(sums.count)), sums)
+            return builder.sext(picked(row, range(reach - REACH, reach - REACH + sums.count)), sums)
 
-        # Lane n of a total belongs to gap `token - 2 + n`, and place p of a row to the gap 2 - p after its token.
+        # Lane n of a total belongs to gap `token - REACH + n`, and lane n of a row to gap `its token + REACH - n`.
         carried = cgutils.alloca_once_value(builder, sums(None))
-        with cgutils.for_range_slice(builder, builder.sub(first, stop.type(2)), stop, stop.type(ROWS_AT_ONCE)) as loop:
-            token, total = loop[0], builder.load(carried)
+        start = builder.sub(first, stop.type(REACH))
+        with cgutils.for_range_slice(builder, start, stop, stop.type(ROWS_AT_ONCE)) as loop:
+            token = loop[0]
+            total = builder.load(carried)
             for later in range(ROWS_AT_ONCE):
                 index = builder.add(token, token.type(later))
                 rows = builder.add(
-                    row_of(syllable_weights, "syllable_row", index, SYLLABLE_ROW),
-                    row_of(pair_weights, "pair_row", index, PAIR_ROW),
+                    row_of(syllable_weights, "syllable_row", index, SYLLABLE_ROW, REACH),
+                    row_of(pair_weights, "pair_row", index, PAIR_ROW, PAIR_REACH),
                 )
-                places = [4 + later - lane if later <= lane else -1 for lane in range(sums.count)]
+                places = [2 * REACH + later - lane if later <= lane else -1 for lane in range(sums.count)]
                 total = builder.add(total, picked(rows, places))
             builder.store(picked(total, range(ROWS_AT_ONCE, ROWS_AT_ONCE + sums.count)), carried)
             with builder.if_then(builder.icmp_signed(">", token, first), likely=True):
                 finished = picked(total, range(ROWS_AT_ONCE))
-                scores = _element(builder, work, "score", builder.sub(token, token.type(2)))
+                scores = _element(builder, work, "score", builder.sub(token, token.type(REACH)))
                 builder.store(finished, builder.bitcast(scores, finished.type.as_pointer()), align=4)
 
     return types.void(work, syllable_weights, pair_weights, types.int64, types.int64), generate

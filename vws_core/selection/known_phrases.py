@@ -5,9 +5,8 @@ from functools import cached_property
 import numpy as np
 
 from ..dictionary import Dictionary
-from ..kernel.match import CLASS_MASK, WORD
-from ..kernel.repair import FIRST_WORD_CLASS
 from ..model import Model
+from ..model.layout import CLASS_MASK, FIRST_WORD_CLASS, WORD
 from .overlap import Sets
 
 # Phrase classes, which `training.lexicon.phrase_payloads` gives and the model format fixes. Below FIRST_WORD_CLASS a

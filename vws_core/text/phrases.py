@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..kernel.folding import bare_keys
-from ..kernel.match import PREFIX
-from ..kernel.tables import build_table, extend_all
+from ..kernel.calls import build_table, extend_all
+from ..model.layout import PREFIX, bare_keys
 
 
 def scrambled(numbers: np.ndarray) -> np.ndarray:

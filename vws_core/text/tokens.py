@@ -8,7 +8,7 @@ import numpy as np
 
 from ..formats.gold import unlabelled
 from ..kernel.calls import Rows, Tokens, scan
-from ..kernel.folding import SYMBOL, TYPE_MASK
+from ..model.layout import SYMBOL, TYPE_MASK
 from .phrases import Phrases, hash_runs
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..kernel.calls import Rows
-from ..kernel.folding import LOWER, NUMBER, VIETNAMESE, bare_keys
+from ..model.layout import LOWER, NUMBER, VIETNAMESE, bare_keys
 from ..text.phrases import sliding_hashes
 from ..text.tokens import LabelledTokens
 

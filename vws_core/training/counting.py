@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..kernel.folding import LOWER, SYMBOL, UPPER, VIETNAMESE
+from ..model.layout import LOWER, SYMBOL, UPPER, VIETNAMESE
 from ..text.phrases import Phrases
 from .corpus import Corpus
 

@@ -9,11 +9,10 @@ from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 
-from ..classifier import Classifier, quantise
 from ..kernel.calls import Plan, describe
-from ..kernel.features import PAIR_TRAITS, SYLLABLE_TRAITS, TRAITS
-from ..kernel.score import SCALE
-from ..kernel.state import ACCENTED
+from ..model.classifier import Classifier, quantise
+from ..model.features import PAIR_TRAITS, SYLLABLE_TRAITS, TRAITS
+from ..model.layout import ACCENTED, SCALE
 from .corpus import Corpus
 from .templates import Template
 

@@ -3,9 +3,16 @@
 import numpy as np
 
 from ..dictionary import Dictionary
-from ..kernel.folding import bare_keys
-from ..kernel.match import BOND_SHIFT, SURE, WORD
-from ..kernel.spelling import ENGLISH_EVIDENCE, EVIDENCE_SHIFT, FAMILY_NAME, MAX_EVIDENCE
+from ..model.layout import (
+    BOND_SHIFT,
+    ENGLISH_EVIDENCE,
+    EVIDENCE_SHIFT,
+    FAMILY_NAME,
+    MAX_EVIDENCE,
+    SURE,
+    WORD,
+    bare_keys,
+)
 from ..text.phrases import Phrases
 from .counting import Counts, places_in
 

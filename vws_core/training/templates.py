@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..classifier import Axes, shape_of
-from ..kernel.folding import LOWER, OTHER, SYMBOL, UPPER
+from ..model.classifier import Axes, shape_of
+from ..model.layout import LOWER, OTHER, SYMBOL, UPPER
 
 
 @dataclass(frozen=True)

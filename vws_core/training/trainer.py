@@ -7,13 +7,12 @@ from operator import add
 
 import numpy as np
 
-from ..classifier import Classifier
 from ..errors import VwsError
 from ..formats.gold import require_joins
-from ..kernel.features import PAIR_TRAITS, SYLLABLE_TRAITS
-from ..kernel.folding import LOWER, UPPER, VIETNAMESE, bare_keys
-from ..kernel.match import CLASS_MASK, WORD
 from ..model import Model
+from ..model.classifier import Classifier
+from ..model.features import PAIR_TRAITS, SYLLABLE_TRAITS
+from ..model.layout import CLASS_MASK, LOWER, UPPER, VIETNAMESE, WORD, bare_keys
 from ..text.phrases import Phrases
 from .corpus import Corpus
 from .counting import Counts, Vocabulary

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from ..classifier import Classifier
 from ..dictionary import Dictionary
 from ..errors import VwsError
-from ..kernel.match import SURE, WORD
 from ..model import Model
+from ..model.classifier import Classifier
+from ..model.layout import SURE, WORD
 from ..text.phrases import Phrases
 from .corpus import Corpus
 from .counting import Counts, Vocabulary, places_in

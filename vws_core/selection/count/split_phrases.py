@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...kernel.tables import extend_all
+from ...kernel.calls import extend_all
 from ..overlap import Vocabularies
 from .passages import Passage
 from .tables import Counted, runs_of, values

@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 
 from ...batches import all_rows
 from ...kernel.calls import scan
-from ...kernel.folding import VIETNAMESE
+from ...model.layout import VIETNAMESE
 from ..count.split_phrases import LEAST_USES_OF_NEW_WORD, LINE_BITS
 from ..count.tables import values
 from ..known_phrases import KnownPhrases

@@ -6,12 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from .kernel.calls import Plan
-from .kernel.features import PAIR_ROW, SYLLABLE_ROW, SYLLABLE_TRAITS, TABLES, TEMPLATE_TRAITS
-from .kernel.memory import table_memory
-from .kernel.state import ACCENTED
-from .kernel.tables import BUCKET, build_table, extend_all
-from .text.phrases import Phrases
+from ..kernel.calls import BUCKET, Plan, build_table, extend_all, table_memory
+from ..text.phrases import Phrases
+from .features import SYLLABLE_TRAITS, TABLES, TEMPLATE_TRAITS
+from .layout import ACCENTED, PAIR_ROW, SYLLABLE_ROW, WEIGHT
 
 Axes = tuple[str, ...]
 
@@ -21,7 +19,7 @@ def shape_of(axes: Axes) -> tuple[int, ...]:
 
 
 def quantise(weights: np.ndarray) -> np.ndarray:
-    return np.clip(np.rint(weights), -(2**15), 2**15 - 1).astype(np.int16)
+    return np.clip(np.rint(weights), WEIGHT.min, WEIGHT.max).astype(np.int16)
 
 
 @dataclass(frozen=True)
@@ -44,7 +42,7 @@ class CompiledClassifier:
 
 @dataclass(frozen=True)
 class Classifier:
-    """Weights are int16 log-odds times `score.SCALE`."""
+    """Weights are int16 log-odds times `layout.SCALE`."""
 
     syllable_keys: np.ndarray
     syllable_payloads: np.ndarray
@@ -87,5 +85,5 @@ class Classifier:
             in_order = weights.transpose([axes.index(axis) for axis in home if axis in axes])
             missing = [place for place, axis in enumerate(home) if axis not in axes]
             tables[home] = tables[home] + np.expand_dims(in_order, missing)
-        narrow = {axes: table.clip(-(2**15), 2**15 - 1).astype(np.int16) for axes, table in tables.items()}
+        narrow = {axes: table.clip(WEIGHT.min, WEIGHT.max).astype(np.int16) for axes, table in tables.items()}
         return np.concatenate([np.broadcast_to(table, shape_of(axes)).ravel() for axes, table in narrow.items()])

@@ -1,6 +1,5 @@
 """A trained model and its file: a NumPy .npz archive of plain arrays, with a versioned JSON header."""
 
-import hashlib
 import io
 import json
 import os
@@ -14,14 +13,14 @@ from typing import Any
 
 import numpy as np
 
+from ..dictionary import Dictionary
+from ..errors import VwsError
+from ..fingerprints import fingerprint_of_arrays
+from ..formats.files import read_bytes, replacing
+from ..kernel.calls import Plan
+from ..text.phrases import Phrases
 from .classifier import Classifier, shape_of
-from .dictionary import Dictionary
-from .errors import VwsError
-from .formats.files import read_bytes, replacing
-from .kernel.calls import Plan
-from .kernel.score import SCALE
-from .kernel.state import MAX_WORD_SYLLABLES
-from .text.phrases import Phrases
+from .layout import MAX_WORD_SYLLABLES, SCALE
 
 FORMAT_VERSION = 1
 _SPELLINGS = ("accented", "bare")
@@ -63,7 +62,7 @@ class Model:
             raise VwsError(f"{name} is not a vws model, or is damaged ({error})") from error
         return model
 
-    def to_bytes(self) -> bytes:
+    def _arrays(self) -> dict[str, np.ndarray]:
         header = {
             "version": FORMAT_VERSION,
             "spellings": len(self.classifiers),
@@ -76,8 +75,11 @@ class Model:
         }
         for spelling, classifier in zip(_SPELLINGS, self.classifiers, strict=False):
             arrays |= {f"{spelling}/{name}": array for name, array in _arrays_of(classifier).items()}
+        return arrays
+
+    def to_bytes(self) -> bytes:
         buffer = io.BytesIO()
-        np.savez(buffer, allow_pickle=False, **arrays)
+        np.savez(buffer, allow_pickle=False, **self._arrays())
         return buffer.getvalue()
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -86,7 +88,8 @@ class Model:
 
     @cached_property
     def fingerprint(self) -> str:
-        return hashlib.sha256(self.to_bytes()).hexdigest()
+        """The same for the same contents, whichever version of NumPy writes the file."""
+        return fingerprint_of_arrays(self._arrays())
 
     @cached_property
     def lexicon(self) -> Dictionary:
