@@ -63,7 +63,7 @@ class Setup:
 labelled_lines = cache(model_labelled)
 
 
-def words_in(lines: Sequence[str]) -> Counter[str]:
+def words_in(lines: Iterable[str]) -> Counter[str]:
     counts = Counter(re.findall(r"\w+", "\n".join(lines).lower()))
     return Counter({word: uses for word, uses in counts.items() if 0 < word.count("_") < 8})
 
@@ -137,7 +137,7 @@ def customising(setup: Setup) -> Findings:
     starts["nothing, with each line ten times"] = setup.choose(setup.gold * 10, {}, customize=True).dictionary
     for start, words in starts.items():
         after = setup.f1("hybrid", words)
-        yield f"hybrid: {plain:.2f}, with a list customised from {start} {after:.2f}", after >= plain - 0.1
+        yield f"hybrid: {plain:.2f}, with a list customised from {start} {after:.2f}", after >= plain - 0.05
 
 
 def hidden_words(setup: Setup) -> Findings:
@@ -274,6 +274,15 @@ CHECKS: dict[str, Callable[[Setup], Findings]] = {
 }
 
 
+def show(findings: Findings) -> bool:
+    """Prints them, and tells whether any missed its target."""
+    verdicts = []
+    for finding, is_met in findings:
+        verdicts.append("" if is_met is None else "met" if is_met else "MISSED")
+        click.echo(f"{verdicts[-1]:7}{finding}")
+    return "MISSED" in verdicts
+
+
 @click.command(help=__doc__)
 @click.argument("checks", nargs=-1, type=click.Choice(list(CHECKS)))
 @click.option("--model", required=True, metavar="FILE", help="From `scripts.model.build --leave-out`.")
@@ -291,9 +300,7 @@ def main(checks: Sequence[str], model: str, left_out: str) -> None:
     is_missed = False
     for check in checks or CHECKS:
         click.echo(f"== {check}")
-        for finding, is_met in CHECKS[check](setup):
-            click.echo(f"{'' if is_met is None else 'met' if is_met else 'MISSED':7}{finding}")
-            is_missed |= is_met is not None and not is_met
+        is_missed |= show(CHECKS[check](setup))
     sys.exit(is_missed)
 
 

@@ -26,6 +26,7 @@ from .kernel.calls import (
     run_text,
 )
 from .model import Model
+from .model.known_phrases import known_phrases
 from .model.layout import ACCENTED, BARE
 from .options import ALGORITHMS, STYLES, thread_count
 
@@ -90,6 +91,7 @@ class Segmenter:
             return
         self.model.install(self._plan)
         if dictionary:
+            self._plan.set(believes_dictionary=not known_phrases(self.model).is_general(dictionary))
             self._plan.use(ACCENTED, dictionary=dictionary.table)
             self._plan.use(BARE, dictionary=dictionary.bare_table)
 

@@ -77,6 +77,37 @@ def test_customize_writes_a_list_that_loads(run, folder):
     assert printed == (folder / "mine.txt").read_bytes()
 
 
+def test_a_persons_edits_survive_customising_again(run, folder):
+    run("customize text.txt -o mine.txt")
+    file = folder / "mine.txt"
+    rows = [row for row in file.read_text("utf-8").splitlines() if not row.startswith("lịch sử")]
+    rows = [f"# {row}" if row.startswith("kinh tế") else row for row in rows]
+    file.write_bytes("\r\n".join([*rows, "chè khúc bạch"]).encode("utf-8-sig"))
+    expected = Dictionary.load(file)
+    assert list(expected.holds(["lịch sử", "kinh tế", "chè khúc bạch", "văn hóa"])) == [0, 0, 1, 1]
+    for _ in range(2):
+        assert "Your edits are kept: 3" in run("customize text.txt -o mine.txt").stderr
+        assert Dictionary.load(file).fingerprint == expected.fingerprint
+    run("customize text.txt --dictionary mine.txt -o next.txt")
+    assert Dictionary.load(folder / "next.txt").fingerprint == expected.fingerprint
+
+    file.write_text(file.read_text("utf-8").replace("# lịch sử", "lịch sử").replace("chè khúc bạch\n", ""), "utf-8")
+    run("customize text.txt -o mine.txt")
+    assert list(Dictionary.load(file).holds(["lịch sử", "kinh tế", "chè khúc bạch"])) == [1, 0, 0]
+
+
+def test_edits_to_a_list_without_a_record_survive_and_a_damaged_record_is_refused(run, folder):
+    file = folder / "mine.txt"
+    rows = ["# --- Added: the corpus's own words, and their uses ---", "# lịch sử\t9", "máy bay\t1", "chè khúc bạch"]
+    rows += ["# --- Dropped, and how often each would have joined syllables of different words ---", "đã phát\t3"]
+    file.write_text("\n".join(rows), "utf-8")
+    run("customize text.txt -o mine.txt")
+    assert list(Dictionary.load(file).holds(["lịch sử", "máy bay", "chè khúc bạch", "đã phát"])) == [0, 0, 1, 1]
+    file.write_bytes(damaged := file.read_bytes()[:-20])
+    assert "were changed" in run("customize text.txt -o mine.txt", fails=True).stderr
+    assert file.read_bytes() == damaged
+
+
 @pytest.mark.parametrize(
     ("command", "message"),
     [

@@ -22,7 +22,8 @@ def test_the_check_overrules_rsor_and_says_why(choice_for, trap, algorithm):
     choice = choice_for(LINES, trap, algorithm=algorithm)
     assert choice.name == "right"
     assert list(choice.report["candidates"]) == ["right", "wrong"]
-    assert choice.report["reason"].startswith("wrong has the highest RSOR")
+    assert choice.report["reason"].startswith("right ")
+    assert "wrong has the highest RSOR" in choice.report["reason"]
 
 
 def test_rsor_and_sor_are_the_papers_frameworks_with_no_check(choice_for, trap):
@@ -38,8 +39,15 @@ def test_a_pin_beats_every_score(choice_for, trap):
 def test_a_list_of_terms_wins_although_the_model_disagrees_with_it(choice_for):
     choice = choice_for(MENU, {"dishes": DISHES, "general": WORDS})
     assert choice.name == "dishes"
-    assert choice.report["candidates"]["dishes"]["f1"] < 90
+    assert choice.report["candidates"]["dishes"]["changes"] == len(MENU)
+    assert [change["count"] for change in choice.report["check"]["examples"]["dishes"]] == [3, 3, 3]
     assert any("bún_đậu_mắm_tôm" in line for line in choice.report["sample"])
+
+
+def test_a_partial_list_of_terms_beats_a_general_dictionary(choice_for, general_words):
+    lists = {"general": general_words, "terms": ["lịch sử", "thị trường", "thủy thủ"], "other": ["máy bay", "tàu hỏa"]}
+    assert list(choice_for(LINES, lists).report["candidates"]) == ["terms", "general", "other"]
+    assert choice_for(LINES, lists, algorithm="mm").name != "terms"
 
 
 def test_terms_alone_lose_to_the_lexicon_where_the_dictionary_is_all_there_is(choice_for):

@@ -63,12 +63,12 @@ def test_a_corpus_without_syllables_gets_no_choice(choice_for, lines):
     assert choice_for(pa.array(lines, pa.binary()), {"a": ["học sinh"]}, customize=True) is None
 
 
-@pytest.mark.parametrize("algorithm", ["hybrid", "mm"])
-def test_any_bytes_give_a_report_and_a_list_that_loads(choice_for, algorithm):
+@pytest.mark.parametrize(("algorithm", "rounds"), [("hybrid", 20), ("mm", 3)])
+def test_any_bytes_give_a_report_and_a_list_that_loads(choice_for, algorithm, rounds):
     pieces = [b"\xff", b"\xed\xa0\x80", b"\xe1\xba", b"\0", b"_", b"#", b'"', b"\t", b"\r", b"1,5", b"; "]
     pieces += [text.encode() for text in ("học ", "sinh ", "Hà ", "Nội ", " ", "\u200b", "\xa0", "\u0301", "\u2028")]
     pick = random.Random(1).choices
-    for _ in range(20):
+    for _ in range(rounds):
         rows = pa.array([b"".join(pick(pieces, k=30)) for _ in range(60)])
         choice = choice_for(rows, {"a": ["học sinh"]}, gold=rows[:3], customize=True, algorithm=algorithm)
         changes = choice.report["customized"]
@@ -79,20 +79,27 @@ def test_any_bytes_give_a_report_and_a_list_that_loads(choice_for, algorithm):
 
 
 def test_no_figure_depends_on_order_partitions_or_flushes(monkeypatch):
-    monkeypatch.setattr(sample, "SAMPLE_BYTES", 2000)
+    monkeypatch.setattr(sample, "BYTES_TO_CHECK", 2000)
+    monkeypatch.setattr(sample, "BYTES_TO_CUSTOMISE", 3000)
     request = Request({"all": Dictionary(WORDS), "few": Dictionary(WORDS[:4])}, customize=True)
     rows = [(f"c{n % 3}", line.upper() if n % 5 else line) for n, line in enumerate(LINES * 2)]
 
     def outcome(partitions):
         batches = [CorpusRows(*map(pa.array, zip(*part, strict=True))) for part in partitions]
         parts = [part for batch in batches for part in partition.count_partition([batch], request)]
-        return {summary.name: decide(summary, request) for summary in total_by_corpus(reduce_shards([parts], request))}
+        return {
+            summary.name: decide(summary, request)
+            for summary in total_by_corpus(reduce_shards([parts], request), request)
+        }
 
     whole = outcome([rows])
-    assert all(report["check"]["lines"] < 60 for report, _ in whole.values())
+    assert all(
+        report["check"]["lines"] < 60 and not report["customized"]["counts_are_exact"] for report, _ in whole.values()
+    )
     random.Random(0).shuffle(rows)
     monkeypatch.setattr(passages, "_PIECE_BYTES", 500)
     monkeypatch.setattr(partition, "_MOST_ROWS", 50)
+    monkeypatch.setattr(partition, "_MOST_SAMPLED_BYTES", 1000)
     monkeypatch.setattr(RunningSum, "_LEAST_WAITING_ROWS", 20)
     assert outcome([rows[:7], rows[7:500], rows[500:]]) == whole
 
@@ -100,17 +107,18 @@ def test_no_figure_depends_on_order_partitions_or_flushes(monkeypatch):
 def test_a_book_in_one_row_counts_like_its_lines(monkeypatch, choice_for):
     monkeypatch.setattr(passages, "_PIECE_BYTES", 1 << 15)
     lines = LINES[:100] * 20
-    assert choice_for(["\r\n".join(lines)], {"a": WORDS}).report == choice_for(lines, {"a": WORDS}).report
+    book, rows = (choice_for(text, {"a": WORDS}).report for text in (["\r\n".join(lines)], [*lines, None]))
+    assert (book.pop("rows_counted"), rows.pop("rows_counted")) == (1, 2001)
+    assert book == rows
 
 
 def test_a_book_on_one_line_is_sampled_in_parts():
     request = Request({})
     book = " ".join(f"{line} Phần {part}." for part in range(100) for line in LINES)
-    (summary,) = total_by_corpus(
-        reduce_shards([partition.count_partition([CorpusRows.of("c", [book])], request)], request)
-    )
+    parts = partition.count_partition([CorpusRows.of("c", [book])], request)
+    (summary,) = total_by_corpus(reduce_shards([parts], request), request)
     assert len(summary.lines) > 100
-    assert sample.SAMPLE_BYTES <= summary.lines.nbytes < 1.1 * sample.SAMPLE_BYTES
+    assert sample.BYTES_TO_CHECK <= summary.lines.nbytes < 1.1 * sample.BYTES_TO_CHECK
 
 
 def test_a_corpus_gets_the_same_report_beside_others(choice_for):

@@ -1,8 +1,9 @@
 import pytest
 
 from scripts.dictionary_choice import without_words
-from tests.selection.plain import LINES
+from tests.selection.plain import LINES, REVIEW_SYNTAX, REVIEW_TERMS, REVIEWS
 from vws_core import Dictionary, Model, Segmenter
+from vws_core.model.known_phrases import known_phrases
 
 
 @pytest.fixture
@@ -20,10 +21,57 @@ def test_harmful_entries_go_and_the_corpus_words_come(customised):
     assert Segmenter("mm", choice.dictionary).segment_batch(LINES) == Segmenter().segment_batch(LINES)
 
 
-def test_the_list_gives_each_word_its_usual_spelling_and_its_uses(customised):
-    choice = customised(["Công ty của các sinh viên."] * 3 + ["Sinh viên đến Hà Nội."], ["công ty", "của các"])
-    lines = choice.word_list.decode().splitlines()
-    assert [line for line in lines if "\t" in line][:3] == ["sinh viên\t4", "Hà Nội\t1", "công ty\t3"]
+def rows_of(choice):
+    rows = (line.split("\t") for line in choice.word_list.decode().splitlines() if not line.startswith("#"))
+    return {word: notes for word, *notes in rows}
+
+
+def test_the_list_gives_each_word_its_usual_spelling_its_uses_its_confidence_and_a_line(customised):
+    lines = ["Công ty của các sinh viên ở đây."] * 3 + ["Sinh viên đến Hà Nội.", "Tôi ở Hà Nội lâu rồi."]
+    assert rows_of(customised(lines, ["công ty", "của các"])) == {
+        "Hà Nội": ["2", "0.75", "Tôi ở Hà Nội lâu rồi."],
+        "sinh viên": ["4", "0.75", "Công ty của các sinh viên ở đây."],
+        "công ty": ["3", "", "Công ty của các sinh viên ở đây"],
+    }
+
+
+def test_a_name_seen_once_is_not_listed_however_often_its_line_is_copied(choice_for):
+    comments = ["Nguyễn Thu Hà ơi xem này", "Cảm ơn Trần Khoa Vũ nhé", "Tôi đến Đà Nẵng."] * 5
+    assert choice_for(LINES + comments, {}, customize=True).dictionary.holds(["Trần Khoa Vũ", "Đà Nẵng"]).sum() == 0
+    assert not any(map(str.istitle, choice_for(comments, {}, customize=True).dictionary))
+
+
+def test_a_phrase_in_capitals_is_judged_by_its_uses_in_every_casing(choice_for):
+    titled = [f"Tôi gặp Vũ Sáng lần {number}." for number in range(3)]
+    plain = [f"lớp {number} học vũ sáng nay, học vũ rồi sáng mai" for number in range(8)]
+    assert "Vũ Sáng" in choice_for(titled, {}, customize=True).dictionary
+    assert "Vũ Sáng" not in choice_for(titled + plain, {}, customize=True).dictionary
+
+
+def test_terms_are_found_and_joined_but_syntax_and_fragments_are_not(choice_for):
+    model = without_words(Model.bundled(), Dictionary(REVIEW_TERMS))
+    choice = choice_for(REVIEWS, {}, customize=True, model=model)
+    assert {term["word"] for term in choice.report["customized"]["commonest_terms"]} >= set(REVIEW_TERMS)
+    assert not choice.dictionary.holds(REVIEW_SYNTAX).any()
+    segmenter = Segmenter(dictionary=choice.dictionary, model=model)
+    assert segmenter.segment("mới mua tai nghe và ốp lưng") == "mới mua tai_nghe và ốp_lưng"
+
+
+def test_a_habitual_misspelling_is_listed(choice_for):
+    lines = [line.replace("thị trường", "thị chường") if number % 4 == 0 else line for number, line in enumerate(LINES)]
+    assert "thị chường" in choice_for(lines, {}, customize=True).dictionary
+
+
+def test_a_users_term_stays_although_general_text_splits_it(customised):
+    choice = customised(REVIEWS, ["màu đen", "tai nghe", "của các"])
+    assert choice.dictionary.holds(["màu đen", "tai nghe"]).all()
+    assert "màu_đen" in Segmenter(dictionary=choice.dictionary).segment("cái áo màu đen này")
+
+
+def test_a_customised_general_dictionary_is_believed(customised, general_words):
+    is_general = known_phrases(Model.bundled()).is_general
+    assert is_general(Dictionary(general_words))
+    assert not is_general(customised(LINES, general_words).dictionary)
 
 
 def test_uncommenting_a_dropped_word_restores_it(customised):
@@ -35,7 +83,7 @@ def test_uncommenting_a_dropped_word_restores_it(customised):
 def test_terms_that_the_model_never_met_survive_in_a_list_of_terms(customised):
     choice = customised(["Quán bán bún đậu mắm tôm và chè khúc bạch."] * 5, ["bún đậu mắm tôm", "chè khúc bạch"])
     assert choice.report["customized"]["dropped"] == 0
-    assert "bún đậu mắm tôm\t5" in choice.word_list.decode()
+    assert "bún đậu mắm tôm\t5\t" in choice.word_list.decode()
 
 
 def test_a_word_hidden_from_the_model_is_found_by_association(choice_for):

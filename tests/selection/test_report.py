@@ -1,6 +1,10 @@
 from html.parser import HTMLParser
 
+import pytest
+
+from vws_core.selection.report.columns import columns_of
 from vws_core.selection.report.page import render_report
+from vws_core.selection.report.terminal import describe
 
 HOSTILE = '<script>alert("x")</script><img src=x onerror=y>{{ 7 * 7 }}'
 
@@ -39,6 +43,18 @@ def test_the_page_shows_the_choice_and_keeps_users_text_as_text(choice_for):
         "cut short",
     ):
         assert shown in page.text
+
+
+@pytest.mark.parametrize("algorithm", ["hybrid", "mm"])
+def test_only_labels_give_a_figure_called_f1(choice_for, algorithm):
+    lists = {"dishes": ["chè khúc bạch", "sinh viên"], "other": ["máy bay"]}
+    for gold in ([], ["Sinh_viên ăn chè_khúc_bạch ."]):
+        report = choice_for(["Sinh viên ăn chè khúc bạch."], lists, gold, algorithm=algorithm).report
+        page = Page(render_report({"corpora": {"menu": report}})).text
+        assert ["F1" in shown for shown in (page, describe(report))] == [bool(gold)] * 2
+        assert "→ chè_khúc_bạch" in page
+        assert all(column.meaning in page for column in columns_of(report))
+        assert {"f1", "gain"} <= report["candidates"]["dishes"].keys()
 
 
 def test_a_run_with_no_candidates_or_no_corpora_still_has_a_page():

@@ -11,7 +11,7 @@ from .. import flags
 from ..errors import VwsError
 from ..flags import Command
 from ..formats.columns import text_columns
-from ..formats.files import replacing
+from ..formats.files import read_bytes, replacing
 from ..formats.folders import files_by_stem
 from ..formats.records import Input
 from .options import (
@@ -28,6 +28,7 @@ from .progress import with_progress
 
 if TYPE_CHECKING:
     from ..selection.choose import Choice
+    from ..selection.customise import Edits
 
 _FILE_OR_FOLDER = click.Path(exists=True, path_type=Path)
 
@@ -53,7 +54,7 @@ def _corpus_options(command: Command) -> Command:
 def rank(dictionaries: Path, algorithm: str, select: str, gold: Sequence[Path], as_json: bool, **reading: Any) -> None:
     """Rank dictionaries for a corpus, best first.
 
-    CORPUS is files or folders of raw text, CSV, JSON or Parquet, or - for standard input. The last line says
+    CORPUS is files or folders of raw text, CSV, JSON or Parquet, or - for standard input. The first line says
     what the Spark job would choose, which may be no dictionary.
 
     \b
@@ -81,7 +82,8 @@ def customize(dictionary: Path | None, output: Path, **reading: Any) -> None:
     """Make a word list that fits a corpus.
 
     Drops the entries that do harm in CORPUS, and adds its own terms and names. CORPUS is files or folders of
-    raw text, CSV, JSON or Parquet, or - for standard input. No labels are needed.
+    raw text, CSV, JSON or Parquet, or - for standard input. No labels are needed. If you have edited the list
+    and customise into it again, your edits stay.
 
     \b
       vws customize news.txt --dictionary big.txt -o news-words.txt
@@ -96,7 +98,21 @@ def customize(dictionary: Path | None, output: Path, **reading: Any) -> None:
             file.write(choice.word_list)
     changes = choice.report["customized"]
     counts = ", ".join(f"{changes[name]:,} {name}" for name in ("kept", "added", "dropped"))
-    click.echo(f"Wrote {output}. Words: {counts}.", err=True)
+    edits = f" Your edits are kept: {changes['edits']:,}." if changes["edits"] else ""
+    click.echo(
+        f"Wrote {output}. Words: {counts}. New terms to review, at the top: {changes['terms']:,}.{edits}", err=True
+    )
+
+
+def _edits(*word_lists: Path) -> "Edits":
+    """What a person changed in those of the files that customising wrote."""
+    from ..selection.customise import Edits
+
+    edits = Edits()
+    for path in word_lists:
+        if str(path) != "-" and path.is_file():
+            edits = edits.then(Edits.in_word_list(read_bytes(path), str(path)))
+    return edits
 
 
 def _choose(
@@ -128,8 +144,9 @@ def _choose(
     if output and report and output.resolve() == report.resolve():
         raise VwsError(f"{output} cannot be both the word list and the report")
     candidates = {words.name: words for words in map(Dictionary.load, word_lists)}
-    pinned = {name: next(iter(candidates))} if output and candidates else {}
-    request = Request(candidates, Model.load(model) if model else Model.bundled(), pinned=pinned, **settings)
+    if output:
+        settings |= {"pinned_by_default": next(iter(candidates), None), "edits": {name: _edits(*word_lists, output)}}
+    request = Request(candidates, Model.load(model) if model else Model.bundled(), **settings)
 
     def batches(watched: Sequence[Input]) -> Iterator[CorpusRows]:
         yield CorpusRows.of(name, read_gold(gold), is_labelled=True)

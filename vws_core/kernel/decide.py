@@ -33,7 +33,7 @@ def _classify(work: Buffer, plan: Buffer, spelling: int, first: int, stop: int) 
     if plan.adapts_to_spelling:
         keep_english_apart(work, first, stop)
     if plan.dictionary[spelling]:
-        adopt_dictionary_words(work, int64_at(plan.dictionary[spelling]), first, stop)
+        adopt_dictionary_words(work, int64_at(plan.dictionary[spelling]), plan.believes_dictionary != 0, first, stop)
 
 
 @stage

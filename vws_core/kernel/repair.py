@@ -118,13 +118,20 @@ def keep_english_apart(work: Buffer, first: int, stop: int) -> None:
 
 
 @inlined
-def _is_worth_adopting(work: Buffer, head: int, last: int) -> bool:
+def _is_worth_adopting(work: Buffer, head: int, last: int, is_believed: bool) -> bool:
     """Whether the evidence outweighs the splits inside the word and the joins across its two ends."""
     splits = cost = 0
     for gap in range(head, last):
         if not work.joined[gap]:
             splits += 1
             cost += max(0, -work.score[gap])
+    # A list of terms overrules the splits, unless the model knows the word, or a word that it would cut through.
+    is_known = last == head + 1 and work.was_word[head] != 0
+    cuts_a_word = (work.joined[head - 1] & work.was_word[head - 1]) | (work.joined[last] & work.was_word[last]) != 0
+    if is_believed and is_known and cuts_a_word:
+        return False
+    if is_believed and not (is_known or cuts_a_word):
+        cost = 0
     for gap in (head - 1, last):
         if work.joined[gap]:
             cost += DICTIONARY_EVIDENCE // 2 + max(0, work.score[gap])
@@ -132,19 +139,23 @@ def _is_worth_adopting(work: Buffer, head: int, last: int) -> bool:
 
 
 @stage
-def adopt_dictionary_words(work: Buffer, dictionary: Buffer, first: int, stop: int) -> None:
+def adopt_dictionary_words(work: Buffer, dictionary: Buffer, is_believed: bool, first: int, stop: int) -> None:
     """From the left, takes the longest word of the dictionary that the classifier does not firmly reject."""
-    joined, pairs, settled = unchecked(work.joined), unchecked(work.pair), unchecked(work.settled)
-    # The dictionary has no news of a pair that is joined already, or that the model has seen as a word.
+    joined = unchecked(work.joined)
+    pairs = unchecked(work.pair)
+    was_word = unchecked(work.was_word)
+    # Matching overwrites the model's pairs. A general dictionary has no news of one that the model has seen as a word.
     for gap in range(first, stop - 1):
-        settled[gap] = (joined[gap] != 0) | (pairs[gap] & WORD != 0) | (pairs[gap] & CLASS_MASK >= FIRST_WORD_CLASS)
+        is_word = pairs[gap] & WORD != 0
+        was_word[gap] = is_word if is_believed else is_word | (pairs[gap] & CLASS_MASK >= FIRST_WORD_CLASS)
     match_phrases(work, dictionary, first, stop)
     free = first
     for head in range(first, stop - 1):
-        lengths = word_lengths_from(work, head) & ~(2 * settled[head])
+        is_pair_settled = (joined[head] != 0) | ((was_word[head] != 0) & (not is_believed))
+        lengths = word_lengths_from(work, head) & ~(2 * is_pair_settled)
         while lengths and head >= free:
             last = head + bit_length(lengths) - 1
             lengths ^= 1 << last - head
-            if _is_worth_adopting(work, head, last):
+            if _is_worth_adopting(work, head, last, is_believed):
                 fix_word(work, head, last, BY_DICTIONARY)
                 free = last + 1

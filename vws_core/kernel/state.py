@@ -60,6 +60,7 @@ PLAN = np.dtype(
     [
         ("steps", np.int64),
         ("adapts_to_spelling", np.int64),
+        ("believes_dictionary", np.int64),
         ("unsure_from", np.int64),
         ("unsure_to", np.int64),
         # Random, and one for each syllable table, so that what is remembered for one model never serves another.
@@ -105,7 +106,7 @@ WORKSPACE = np.dtype(
                 "has_diacritic",
                 "is_bare",
                 "sure_length",
-                "settled",
+                "was_word",
                 "english",
             )
         ),

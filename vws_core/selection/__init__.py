@@ -7,7 +7,7 @@ choose     picks the winner, and calls the other steps
 customise  fits the winner to the corpus
 report     shows the result, in a terminal or as a page
 
-`check` and `customise` ask `known_phrases` what the model met in training.
+`check` and `customise` ask `model.known_phrases` what the model met in training.
 """
 
 METHODS = ("auto", "rsor", "sor")

@@ -1,7 +1,6 @@
 """Liu & Wang's overlap ratios. As in their paper, a dictionary is its words of two or more syllables."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -12,6 +11,7 @@ from .count.tables import Counted, group, sums, values
 # In a table of overlaps a key is a candidate's number, or this, which stands for the whole corpus.
 EVERYTHING = -1
 _FILTER_BITS = 22
+_ODD_MULTIPLIER = 0x2545F4914F6CDD1D
 
 
 class Sets:
@@ -38,29 +38,25 @@ class Sets:
 
 
 def _filter_slots(members: np.ndarray) -> np.ndarray:
-    return np.asarray(members * 0x2545F4914F6CDD1D >> 64 - _FILTER_BITS)
+    return np.asarray((members * _ODD_MULTIPLIER) >> (64 - _FILTER_BITS))
 
 
 class Vocabularies:
     """The syllables and the words of every candidate."""
 
     def __init__(self, dictionaries: Sequence[Dictionary]) -> None:
-        self._entries = [words.phrases.select(words.can_match) for words in dictionaries]
-        self.syllables = Sets([entries.keys for entries in self._entries])
+        self.syllables = Sets([words.phrases.select(words.can_match).keys for words in dictionaries])
         self.words = Sets([words.hashes[words.can_match] for words in dictionaries])
 
     def sets_of(self, kind: int) -> Sets:
         return self.syllables if kind == Counted.SYLLABLE else self.words
 
-    @cached_property
-    def prefixes(self) -> Sets:
-        """The hashes of each run of two or more syllables that starts a longer word."""
-        return Sets([np.concatenate([np.empty(0, np.int64), *(words.prefix_hashes() for words in self._entries)])])
-
 
 def count_overlaps(counts: pa.Table, kind: int, vocabularies: Vocabularies) -> pa.Table:
     """From a row for each syllable or word of some corpora: how many each candidate holds, and their uses."""
-    sets, corpora, uses = vocabularies.sets_of(kind), values(counts, "corpus"), values(counts, "count")
+    sets = vocabularies.sets_of(kind)
+    corpora = values(counts, "corpus")
+    uses = values(counts, "count")
     groups, examples = group(corpora)
     places = sets.places(values(counts, "key"))
     held = np.flatnonzero(places >= 0)
@@ -79,7 +75,8 @@ def count_overlaps(counts: pa.Table, kind: int, vocabularies: Vocabularies) -> p
 
 def ratios(shared: int, in_dictionary: int, in_corpus: int) -> tuple[float, float, float]:
     """Over words DOR, COR and SOR (equations 5 to 7). Over syllables RDOR, RCOR and RSOR (8 to 10)."""
-    of_dictionary, of_corpus = shared / max(1, in_dictionary), shared / max(1, in_corpus)
+    of_dictionary = shared / max(1, in_dictionary)
+    of_corpus = shared / max(1, in_corpus)
     return of_dictionary, of_corpus, of_dictionary * of_corpus
 
 

@@ -1,13 +1,16 @@
 """What is asked of a selection."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, fields
+from functools import cached_property, partial
+from typing import Any
 
 from ..dictionary import Dictionary
+from ..errors import VwsError
 from ..model import Model
+from ..model.known_phrases import KnownPhrases, known_phrases
 from ..segmenter import Segmenter
-from .known_phrases import KnownPhrases
+from .customise import Edits
 from .overlap import Vocabularies
 
 
@@ -20,7 +23,24 @@ class Request:
     customize: bool = False
     pinned: Mapping[str, str] = field(default_factory=dict)
     """The name of a candidate, by corpus."""
+    pinned_by_default: str | None = None
+    """The candidate for every corpus that `pinned` does not name."""
     saves_sets: bool = False
+    edits: Mapping[str, Edits] = field(default_factory=dict)
+    """By corpus, what a person changed in the list that customising last made."""
+
+    def require_pins_offered(self) -> None:
+        for corpus, name in self.pinned.items():
+            if name not in self.candidates:
+                offered = ", ".join(self.candidates) or "none"
+                raise VwsError(f"the corpus {corpus!r} is pinned to {name!r}, but the dictionaries are: {offered}")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Executors have the bundled model already, and can rebuild what is cached."""
+        settings = {setting.name: getattr(self, setting.name) for setting in fields(self)}
+        if self.model is Model.bundled():
+            del settings["model"]
+        return partial(Request, **settings), ()
 
     @property
     def uses_classifier(self) -> bool:
@@ -48,10 +68,15 @@ class Request:
         return Dictionary() if self.uses_classifier else self.model.lexicon
 
     @cached_property
-    def entries(self) -> Vocabularies:
-        """Of every dictionary that customisation might start from."""
-        return Vocabularies([*self.candidates.values(), self.fallback]) if self.fallback else self.vocabularies
+    def general_lists(self) -> frozenset[str]:
+        """The candidates that are general dictionaries. The others are lists of terms."""
+        return frozenset(name for name, words in self.candidates.items() if self.known_phrases.is_general(words))
 
     @cached_property
+    def records(self) -> dict[str, float]:
+        """By general dictionary: of its entries that the model has met, the share that it met as words."""
+        return {name: self.known_phrases.share_of_words(self.candidates[name].hashes) for name in self.general_lists}
+
+    @property
     def known_phrases(self) -> KnownPhrases:
-        return KnownPhrases(self.model)
+        return known_phrases(self.model)

@@ -1,4 +1,4 @@
-"""vws on Spark: `segment`, `words`, `register` and the pyspark.ml stage `WordSegmenter`.
+"""vws on Spark: `segment`, `words`, `register` and the pyspark.ml stages `WordSegmenter` and `CorpusSegmenter`.
 
 The sub-packages make up the jobs; docs/architecture.md maps them.
 """
@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from vws_core.spark.functions import register, segment, words
-    from vws_core.spark.ml import WordSegmenter
+    from vws_core.spark.ml import CorpusSegmenter, CorpusSegmenterModel, WordSegmenter
     from vws_core.spark.nightly import run_job
 
-__all__ = ["WordSegmenter", "register", "run_job", "segment", "words"]
-_MODULES = {"WordSegmenter": "ml", "run_job": "nightly"}
+__all__ = ["CorpusSegmenter", "CorpusSegmenterModel", "WordSegmenter", "register", "run_job", "segment", "words"]
+_MODULES = {"CorpusSegmenter": "ml", "CorpusSegmenterModel": "ml", "WordSegmenter": "ml", "run_job": "nightly"}
 
 
 def __getattr__(name: str) -> Any:

@@ -25,7 +25,7 @@ def vectorized(function: ArrowFunction, result_type: str) -> Any:
     def over_arrow(batches: Iterator[pa.Array]) -> Iterator[pa.Array]:
         return function(tuple(map(_as_text, _as_tuple(batch))) for batch in batches)
 
-    over_pandas.__name__ = over_arrow.__name__ = function.__name__  # The name in plans and column titles.
+    over_pandas.__name__ = over_arrow.__name__ = function.__name__
     if result_type.startswith("array") and hasattr(F, "arrow_udf"):
         # Through pandas, Spark makes a Python list of each row's array.
         return F.arrow_udf(over_arrow, result_type)

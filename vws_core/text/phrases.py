@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 
@@ -12,6 +13,14 @@ from ..model.layout import PREFIX, bare_keys
 def scrambled(numbers: np.ndarray) -> np.ndarray:
     """A hash of each number. For a syllable's key, that is the hash of the syllable as a phrase."""
     return extend_all(0, numbers)
+
+
+def places_in(known: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """The index in `known` of each wanted value, or -1."""
+    import pyarrow as pa  # Arrow is slow to import, and single texts do not need it.
+    import pyarrow.compute as pc
+
+    return pc.index_in(pa.array(wanted), pa.array(known)).fill_null(-1).to_numpy()
 
 
 def growing_hashes(
@@ -57,6 +66,11 @@ class Phrases:
     def concatenate(cls, parts: Sequence["Phrases"]) -> "Phrases":
         return cls(np.concatenate([part.keys for part in parts]), np.concatenate([part.lengths for part in parts]))
 
+    @classmethod
+    def of_runs(cls, keys: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> "Phrases":
+        offsets = np.cumsum(lengths) - lengths
+        return cls(keys[np.repeat(starts - offsets, lengths) + np.arange(lengths.sum())], lengths)
+
     def __len__(self) -> int:
         return len(self.lengths)
 
@@ -87,6 +101,33 @@ class Phrases:
         openings = growing_hashes(self.keys, self.starts[is_long], self.lengths[is_long] - 1)
         by_length = [hashes for _, hashes in openings]
         return np.concatenate([np.empty(0, np.int64), *by_length[1:]])
+
+    def find_in(self, keys: np.ndarray, goes_on: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Every use of a phrase of two or more syllables in a text: which phrase it is, and its first token.
+
+        `goes_on` says which tokens a phrase may continue past, and must be false for the last.
+        """
+        is_long = self.lengths > 1
+        prefixes = np.unique(self.prefix_hashes())
+        known = np.concatenate([prefixes, self.hashes()[is_long]])
+        # One search must tell both whether a run is a phrase and whether it opens a longer one.
+        phrase_at = np.full(len(known) + 1, -1)
+        phrase_at[places_in(known, known[len(prefixes) :])] = np.flatnonzero(is_long)
+        firsts = np.flatnonzero(goes_on)
+        hashes = scrambled(keys[firsts])
+        found = [np.empty((2, 0), np.intp)]
+        for last in count(1):
+            hashes = extend_all(hashes, keys[firsts + last])
+            places = places_in(known, hashes)
+            hits = np.flatnonzero(phrase_at[places] >= 0)
+            found.append(np.stack([phrase_at[places[hits]], firsts[hits]]))
+            growing = np.flatnonzero((places >= 0) & (places < len(prefixes)) & goes_on[firsts + last])
+            if not len(growing):
+                break
+            firsts = firsts[growing]
+            hashes = hashes[growing]
+        phrases, firsts = np.concatenate(found, axis=1)
+        return phrases, firsts
 
     def table(self, payloads: np.ndarray | int, has_values: bool = False) -> tuple[np.ndarray, np.ndarray]:
         """A table of the phrases and of their prefixes, and each phrase's slot."""

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
+import pyarrow as pa
 
 from ..formats.gold import unlabelled
 from ..kernel.calls import Rows, Tokens, scan
@@ -107,4 +108,21 @@ class LabelledTokens:
         return Phrases(keys.ravel(), np.full(len(firsts), length, np.uint8))
 
     def spelling(self, first: int, length: int) -> str:
-        return self.text[self.starts[first] : self.ends[first + length - 1]].tobytes().decode()
+        return self.text[self.starts[first] : self.ends[first + length - 1]].tobytes().decode(errors="replace")
+
+    def slices(self, firsts: np.ndarray, lasts: np.ndarray) -> pa.Array:
+        """The bytes of runs of tokens, as written."""
+        starts = self.starts[firsts]
+        ends = self.ends[lasts]
+        if len(starts) and (starts[1:] >= ends[:-1]).all():
+            # Runs in order are every other item of an Arrow array, and Arrow copies far quicker than NumPy gathers.
+            bounds = np.stack([starts, ends], axis=1).ravel()
+            return binary_array(Rows(self.text, bounds)).take(np.arange(0, len(bounds), 2))
+        sizes = ends - starts
+        offsets = np.append(0, np.cumsum(sizes))
+        return binary_array(Rows(self.text[np.repeat(starts - offsets[:-1], sizes) + np.arange(offsets[-1])], offsets))
+
+
+def binary_array(rows: Rows) -> pa.Array:
+    buffers = [None, pa.py_buffer(rows.offsets), pa.py_buffer(rows.data)]
+    return pa.Array.from_buffers(pa.large_binary(), len(rows.offsets) - 1, buffers)

@@ -30,7 +30,9 @@ def test_spark_gives_one_machines_reports_and_word_lists(spark, partitions):
     gold = [("health", "Bệnh_nhân bị nhồi_máu_cơ_tim ."), ("absent", "Học_sinh")]
     texts = spark.createDataFrame(rows, SCHEMA).repartition(partitions)
     request = Request(CANDIDATES, customize=True)
-    actual = choose_dictionaries(texts, request, spark.createDataFrame(gold, SCHEMA))
+    rows_read = []
+    actual = choose_dictionaries(texts, request, spark.createDataFrame(gold, SCHEMA), check_rows=rows_read.append)
+    assert rows_read == [len(rows)]
     expected = choose([batch_of(rows), batch_of(gold, True)], request)
     assert {corpus: choice.name for corpus, choice in actual.items()} == {
         "computing": "software",

@@ -7,16 +7,22 @@ from typing import Any
 from ...dictionary import Dictionary
 from ...formats.gold import require_joins
 from ...segmenter import Segmenter
-from ..check import check, lines_to_check
+from ..check import Check
 from ..count.partition import CorpusRows, count_partition
 from ..count.tables import Counted
 from ..count.totals import CorpusTotals, reduce_shards, total_by_corpus
-from ..customise.word_list import customise
+from ..customise import CustomList, Edits, SampleText, customise
 from ..overlap import EVERYTHING, fit, ratios
 from ..request import Request
-from .winner import Figures, Ranking
+from .reason import Reasons
+from .winner import Ranking
 
-_SHOWN_LINES, _SHOWN_CHARACTERS, _LINES_TO_SHOW_FROM = 4, 300, 24
+_SHOWN_LINES = 4
+_SHOWN_CHARACTERS = 300
+_LINES_TO_SHOW_FROM = 24
+_CANDIDATES_WITH_EXAMPLES = 3
+_RATIOS_OF_SYLLABLES = ("rdor", "rcor", "rsor")
+_RATIOS_OF_WORDS = ("dor", "cor", "sor")
 
 
 @dataclass(frozen=True)
@@ -36,55 +42,30 @@ class Choice:
         if word_list is None:
             return cls(name, None if name is None else candidates[name], report)
         has_words = report["customized"]["kept"] + report["customized"]["added"] > 0
-        return cls(
-            name,
-            Dictionary.from_bytes(word_list, name or "") if has_words else Dictionary(),
-            report,
-            word_list,
-        )
+        dictionary = Dictionary.from_bytes(word_list, name or "") if has_words else Dictionary()
+        return cls(name, dictionary, report, word_list)
 
 
 def choose(batches: Iterable[CorpusRows], request: Request) -> dict[str, Choice]:
     """On one machine, a choice for each corpus that has syllables. Memory grows with the vocabulary, not the text."""
     parts = reduce_shards([count_partition(batches, request)], request)
-    return {totals.name: Choice.of(*decide(totals, request), request.candidates) for totals in total_by_corpus(parts)}
+    return {
+        totals.name: Choice.of(*decide(totals, request), request.candidates)
+        for totals in total_by_corpus(parts, request)
+        if totals.lines
+    }
 
 
 def decide(totals: CorpusTotals, request: Request) -> tuple[dict[str, Any], bytes | None]:
     """The corpus's report, with its candidates best first, and its customised word list if one is wanted."""
-    has_labels = len(totals.labelled_lines) > 0
-    word_kind = Counted.LABELLED_WORD if has_labels else Counted.WORD
-    figures = _overlap_ratios(totals, word_kind, request)
-    syllables, words = (totals.overlaps[kind, EVERYTHING] for kind in (Counted.SYLLABLE, word_kind))
-    report: dict[str, Any] = {
-        "statistics": {
-            "syllables": syllables.uses,
-            "distinct_syllables": syllables.distinct,
-            "words": words.uses,
-            "distinct_words": words.distinct,
-            "words_from": "labels" if has_labels else "model",
-        }
-    }
-    if request.select == "auto" and figures and totals.name not in request.pinned:
-        lines = lines_to_check(totals, request)
-        trials = check(lines, has_labels, request)
-        for candidate, its_figures in figures.items():
-            its_figures |= vars(trials[candidate])
-        report["check"] = {"lines": len(lines), "f1_without_dictionary": trials[None].f1}
-
-    ranking = Ranking(figures, request, has_labels)
-    name, reason = ranking.choose(request.pinned.get(totals.name))
-    candidates = {candidate: figures[candidate] for candidate in ranking.best_first(name)}
-    report = {"dictionary": name, "reason": reason, "candidates": candidates} | report
+    report = _rank(totals, request)
+    name = report["dictionary"]
     if not request.customize:
-        return report | {"sample": _sample(totals, request.segmenters[name], request)}, None
-
-    customised = customise(
-        request.fallback if name is None else request.candidates[name], totals, request.known_phrases
-    )
-    segmenter = Segmenter(request.algorithm, _used_words(customised.kept | customised.added), model=request.model)
-    report |= {"customized": customised.report(), "sample": _sample(totals, segmenter, request)}
-    return report, customised.word_list()
+        return report | {"sample": _shown_lines(totals, request.segmenters[name], request)}, None
+    custom = _customise(totals, request.fallback if name is None else request.candidates[name], request)
+    segmenter = Segmenter(request.algorithm, Dictionary(custom.words_in_use()), model=request.model)
+    report |= {"customized": custom.report(), "sample": _shown_lines(totals, segmenter, request)}
+    return report, custom.to_bytes()
 
 
 def require_labels(corpus: str, report: Mapping[str, Any]) -> None:
@@ -93,24 +74,64 @@ def require_labels(corpus: str, report: Mapping[str, Any]) -> None:
         require_joins(report["statistics"]["words"], f"the labelled text for {corpus}")
 
 
-def _used_words(uses: Mapping[str, int]) -> Dictionary:
-    return Dictionary(word for word, count in uses.items() if count)
+def _rank(totals: CorpusTotals, request: Request) -> dict[str, Any]:
+    has_labels = len(totals.labelled_lines) > 0
+    word_kind = Counted.LABELLED_WORD if has_labels else Counted.WORD
+    figures = {
+        name: _overlap_ratios(totals, word_kind, number, request) for number, name in enumerate(request.candidates)
+    }
+    pinned = request.pinned.get(totals.name, request.pinned_by_default)
+    check = Check.of(totals, request) if request.select == "auto" and figures and pinned is None else None
+    if check:
+        for name, its_figures in figures.items():
+            its_figures |= check.figures(name)
+
+    yielding = request.general_lists if check and request.uses_classifier and not has_labels else ()
+    ranking = Ranking(figures, "sor" if request.select == "sor" else "rsor", yielding)
+    if pinned is None:
+        winner = ranking.winner()
+        reason = Reasons(ranking, request, check.report() if check else None, has_labels).for_winner(winner)
+    else:
+        winner = pinned
+        reason = f"The corpus is pinned to {pinned}."
+    order = ranking.best_first(winner)
+    words = totals.overlaps[word_kind, EVERYTHING]
+    report: dict[str, Any] = {
+        "dictionary": winner,
+        "reason": reason,
+        "candidates": {name: figures[name] for name in order},
+        "rows_counted": totals.rows,
+        "statistics": {
+            "syllables": totals.syllables.uses,
+            "distinct_syllables": totals.syllables.distinct,
+            "words": words.uses,
+            "distinct_words": words.distinct,
+            "words_from": "labels" if has_labels else "model",
+        },
+    }
+    if check:
+        examples = {name: check.examples(name) for name in order[:_CANDIDATES_WITH_EXAMPLES]}
+        report["check"] = check.report() | {"examples": examples}
+    return report
 
 
-def _overlap_ratios(totals: CorpusTotals, word_kind: int, request: Request) -> dict[str, Figures]:
-    figures: dict[str, Figures] = {name: {} for name in request.candidates}
-    for kind, measures in ((Counted.SYLLABLE, ("rdor", "rcor", "rsor")), (word_kind, ("dor", "cor", "sor"))):
-        sizes, corpus = request.vocabularies.sets_of(kind).sizes, totals.overlaps[kind, EVERYTHING]
-        for number, name in enumerate(request.candidates):
-            shared = totals.overlaps[kind, number]
-            figures[name] |= zip(measures, ratios(shared.distinct, sizes[number], corpus.distinct), strict=True)
-            if kind == word_kind:
-                coverage = shared.uses / max(1, corpus.uses)
-                figures[name] |= {"coverage": coverage, "fit": fit(coverage, figures[name]["dor"])}
-    return figures
+def _overlap_ratios(totals: CorpusTotals, word_kind: Counted, candidate: int, request: Request) -> dict[str, float]:
+    figures: dict[str, float] = {}
+    for kind, measures in ((Counted.SYLLABLE, _RATIOS_OF_SYLLABLES), (word_kind, _RATIOS_OF_WORDS)):
+        in_common = totals.overlaps[kind, candidate].distinct
+        in_dictionary = request.vocabularies.sets_of(kind).sizes[candidate]
+        in_corpus = totals.overlaps[kind, EVERYTHING].distinct
+        figures |= zip(measures, ratios(in_common, in_dictionary, in_corpus), strict=True)
+    coverage = totals.overlaps[word_kind, candidate].uses / max(1, totals.overlaps[word_kind, EVERYTHING].uses)
+    return figures | {"coverage": coverage, "fit": fit(coverage, figures["dor"])}
 
 
-def _sample(totals: CorpusTotals, segmenter: Segmenter, request: Request) -> list[str]:
+def _customise(totals: CorpusTotals, base: Dictionary, request: Request) -> CustomList:
+    text = SampleText.of(totals.lines, totals.copies.to_numpy(), totals.syllables.uses, request.judge)
+    return customise(base, text, request.known_phrases).with_edits(request.edits.get(totals.name, Edits()))
+
+
+def _shown_lines(totals: CorpusTotals, segmenter: Segmenter, request: Request) -> list[str]:
     """A few segmented lines: first those that the dictionary changes."""
     lines = [line.decode(errors="replace") for line in totals.lines[:_LINES_TO_SHOW_FROM].to_pylist()]
     lines = [line[:_SHOWN_CHARACTERS] + "…" * (len(line) > _SHOWN_CHARACTERS) for line in lines]

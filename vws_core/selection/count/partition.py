@@ -1,7 +1,9 @@
 """The one pass over a partition's text, which reduces it to counts and a sample before any shuffle."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import Any
 
 import numpy as np
@@ -11,14 +13,23 @@ from ...batches import to_arrow
 from ..request import Request
 from .passages import Passage, labelled, segmented
 from .sample import Sample
-from .split_phrases import split_phrases, stands_alone
-from .tables import Counted, RunningSum, corpus_id, group, merged
+from .tables import Counted, RunningSum, corpus_id, group, sums
 
-# What a table on its way between two steps holds.
-COUNTS, OVERLAPS, SAMPLE, NAMES = range(4)
-Part = tuple[int, pa.Table]
-# Past this many distinct rows, counts are passed on and started again, so that junk cannot fill memory.
+# Past these sizes, what is held is passed on and started again, so that no input can fill memory.
 _MOST_ROWS = 1 << 19
+_MOST_SAMPLED_BYTES = 64 << 20
+
+
+class Content(IntEnum):
+    """What a table on its way between two steps holds."""
+
+    COUNTS = 0
+    OVERLAPS = 1
+    SAMPLE = 2
+    CORPORA = 3
+
+
+Part = tuple[Content, pa.Table]
 
 
 @dataclass(frozen=True)
@@ -37,67 +48,62 @@ class CorpusRows:
 
 
 def count_partition(batches: Iterable[CorpusRows], request: Request) -> Iterator[Part]:
-    total, sample, ids = RunningSum(), Sample(), dict[str, int]()
+    total = RunningSum()
+    sample = Sample.for_request(request)
+    rows: Counter[str] = Counter()
     for batch in batches:
-        corpora = _ids_of(batch.corpora, ids)
-        for passage in (
-            labelled(batch.texts, corpora) if batch.is_labelled else segmented(batch.texts, corpora, request.judge)
-        ):
+        encoded = batch.corpora.cast(pa.large_binary()).dictionary_encode()
+        names = [name.decode(errors="replace") for name in encoded.dictionary.to_pylist()]
+        name_of_row = encoded.indices.to_numpy()
+        corpora = np.array(list(map(corpus_id, names)), np.int64)[name_of_row]
+        if batch.is_labelled:
+            passages = labelled(batch.texts, corpora)
+        else:
+            passages = segmented(batch.texts, corpora, request.judge)
+            for name, count in zip(names, np.bincount(name_of_row).tolist(), strict=True):
+                rows[name] += count
+        for passage in passages:
             sample.draw_from(passage)
-            for counts in _count(passage, request):
+            for counts in _count(passage, request.saves_sets):
                 total.add(counts)
             if total.merged_rows > _MOST_ROWS:
-                yield from ((COUNTS, counts) for counts in total.drain())
-    yield from ((COUNTS, counts) for counts in total.drain())
-    if ids:
-        yield SAMPLE, sample.lines()
-        yield NAMES, pa.table({"corpus": list(ids.values()), "name": list(ids)})
+                yield from ((Content.COUNTS, counts) for counts in total.drain())
+            if sample.kept_bytes > _MOST_SAMPLED_BYTES:
+                yield Content.SAMPLE, sample.drain()
+    yield from ((Content.COUNTS, counts) for counts in total.drain())
+    yield Content.SAMPLE, sample.drain()
+    if rows:
+        ids = list(map(corpus_id, rows))
+        yield Content.CORPORA, pa.table({"corpus": ids, "name": list(rows), "rows": list(rows.values())})
 
 
-def _ids_of(corpora: pa.Array, ids: dict[str, int]) -> np.ndarray:
-    encoded = corpora.cast(pa.large_binary()).dictionary_encode()
-    names = [name.decode(errors="replace") for name in encoded.dictionary.to_pylist()]
-    ids |= {name: corpus_id(name) for name in names if name not in ids}
-    return np.array([ids[name] for name in names], np.int64)[encoded.indices.to_numpy()]
-
-
-def _count(passage: Passage, request: Request) -> Iterator[pa.Table]:
-    firsts, lasts = passage.tokens.long_words
-    if passage.is_labelled:
-        yield _tally(passage, Counted.LABELLED_WORD, firsts, lasts, request)
-        return
-    syllables = np.flatnonzero(passage.tokens.is_syllable)
-    alone = {"alone": stands_alone(passage)[syllables]} if request.customize else {}
-    yield _tally(passage, Counted.SYLLABLE, syllables, syllables, request, **alone)
-    yield _tally(passage, Counted.WORD, firsts, lasts, request)
-    if request.customize:
-        firsts, lasts, figures = split_phrases(passage, request.entries)
-        yield _tally(passage, Counted.WORD, firsts, lasts, request, **figures)
+def _count(passage: Passage, with_spellings: bool) -> Iterator[pa.Table]:
+    tokens = passage.tokens
+    words = tokens.long_words
+    kind = Counted.LABELLED_WORD if passage.is_labelled else Counted.WORD
+    yield _tally(passage, kind, tokens.hashes(*words), words, with_spellings)
+    if not passage.is_labelled:
+        syllables = np.flatnonzero(tokens.is_syllable)
+        yield _tally(passage, Counted.SYLLABLE, tokens.keys[syllables], (syllables, syllables), with_spellings)
 
 
 def _tally(
-    passage: Passage,
-    kind: int,
-    firsts: np.ndarray,
-    lasts: np.ndarray,
-    request: Request,
-    **figures: np.ndarray,
+    passage: Passage, kind: Counted, keys: np.ndarray, runs: tuple[np.ndarray, np.ndarray], with_spellings: bool
 ) -> pa.Table:
-    """Counts runs of tokens, and sums each of `figures`, which may replace the count."""
-    keys = passage.tokens.keys[firsts] if kind == Counted.SYLLABLE else passage.tokens.hashes(firsts, lasts)
-    corpora = passage.corpora[firsts]
-    spellings = passage.spelling_hashes(firsts, lasts) if request.customize or request.saves_sets else 0
-    groups, examples = group(corpora ^ keys ^ spellings)
+    """Counts runs of tokens, given by their first and last tokens."""
+    firsts, lasts = runs
+    identities = keys if passage.is_one_corpus else keys ^ passage.corpora[firsts]
+    if with_spellings:
+        spellings = passage.spelling_hashes(firsts, lasts)
+        identities = identities ^ spellings
+    groups, examples = group(identities)
     columns = {
-        "corpus": corpora[examples],
+        "corpus": passage.corpora[firsts[examples]],
         "kind": np.full(len(examples), kind, np.int8),
         "key": keys[examples],
+        "count": sums(groups, None, len(examples)),
     }
-    if isinstance(spellings, np.ndarray):
+    if with_spellings:
         columns["spelling"] = spellings[examples]
-        columns["text"] = passage.spellings(firsts[examples], lasts[examples])
-    if request.customize:
-        columns["split"] = columns["alone"] = columns["lines"] = np.zeros(len(examples), np.int64)
-    for name, figure in {"count": None, **figures}.items():
-        columns[name] = merged(name, groups, figure, len(examples))
+        columns["text"] = passage.tokens.slices(firsts[examples], lasts[examples])
     return pa.table(columns)

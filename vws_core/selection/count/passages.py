@@ -6,14 +6,13 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...batches import all_rows
 from ...kernel.calls import Rows
 from ...segmenter import Segmenter
 from ...text.phrases import scrambled
-from ...text.tokens import LabelledTokens
+from ...text.tokens import LabelledTokens, binary_array
 
 _PIECE_BYTES = 1 << 20
 _BASE = 0x9E3779B97F4A7C15
@@ -41,20 +40,16 @@ class Passage:
             return cls(tokens, np.broadcast_to(row_corpora[0], len(tokens)), is_labelled)
         return cls(tokens, np.repeat(row_corpora, np.diff(row_offsets)), is_labelled)
 
+    @property
+    def is_one_corpus(self) -> bool:
+        return self.corpora.strides == (0,)
+
     def line_hashes(self, firsts: np.ndarray) -> np.ndarray:
         """For the tokens from each of `firsts` up to the next, whatever their order."""
         return scrambled(np.add.reduceat(self.tokens.keys, firsts))
 
-    def spellings(self, firsts: np.ndarray, lasts: np.ndarray) -> pa.Array:
-        """The bytes of runs of tokens, as written."""
-        starts = self.tokens.starts[firsts]
-        sizes = self.tokens.ends[lasts] - starts
-        offsets = np.append(0, np.cumsum(sizes))
-        data = self.tokens.text[np.repeat(starts - offsets[:-1], sizes) + np.arange(offsets[-1])]
-        return _binary_array(Rows(data, offsets))
-
     def spelling_hashes(self, firsts: np.ndarray, lasts: np.ndarray) -> np.ndarray:
-        """Equal for equal `spellings`, and far quicker than copying them out."""
+        """Equal for runs that are written alike, and far quicker than copying them out."""
         origin, running, inverse_powers = self._rolling_hash
         starts = self.tokens.starts[firsts] - origin
         ends = self.tokens.ends[lasts] - origin
@@ -78,7 +73,7 @@ def _powers(count: int) -> tuple[np.ndarray, np.ndarray]:
 def segmented(texts: Any, corpora: np.ndarray, segmenter: Segmenter) -> Iterator[Passage]:
     """Text with the segmenter's words. A row that is already segmented counts as its raw text."""
     for piece, piece_corpora in _pieces(all_rows(texts), corpora):
-        analysis = segmenter.analyze(_binary_array(_unsegmented(piece)))
+        analysis = segmenter.analyze(binary_array(_unsegmented(piece)))
         if len(analysis):
             yield Passage.of(LabelledTokens.from_segmenter(analysis), analysis.row_offsets, piece_corpora, False)
 
@@ -101,17 +96,12 @@ def _unsegmented(rows: Rows) -> Rows:
     counts = np.diff(np.searchsorted(underscores, offsets))
     least = np.diff(offsets) / _MOST_BYTES_PER_JOINED_WORD
     is_segmented = counts >= least
-    suspects = _binary_array(rows).filter(is_segmented)
+    suspects = binary_array(rows).filter(is_segmented)
     words = pc.count_substring_regex(suspects, _JOINED_WORD).to_numpy()
     is_segmented[is_segmented] = words >= least[is_segmented]
     raw = data.copy()
     raw[underscores[np.repeat(is_segmented, counts)]] = ord(" ")
     return Rows(raw, offsets)
-
-
-def _binary_array(rows: Rows) -> pa.Array:
-    buffers = [None, pa.py_buffer(rows.offsets), pa.py_buffer(rows.data)]
-    return pa.Array.from_buffers(pa.large_binary(), len(rows.offsets) - 1, buffers)
 
 
 def _pieces(rows: Rows, corpora: np.ndarray) -> Iterator[tuple[Rows, np.ndarray]]:

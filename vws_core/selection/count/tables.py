@@ -1,12 +1,13 @@
 """Tables of counts, which merge by addition.
 
 The columns `corpus`, `kind` and `key` say what a row counts. Where spellings are wanted each has its own row,
-with its `text` and that text's hash, `spelling`. `lines` merges by OR, and all other columns add up.
+with its `text` and that text's hash, `spelling`. All other columns add up.
 """
 
 import hashlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -24,9 +25,11 @@ class Counted(IntEnum):
 
 SET_NAMES = ("syllables", "words", "labelled_words")
 _IDENTITY = ("corpus", "kind", "key", "spelling", "text")
+_WEIGHT_OF_LOWER_CASE = 10  # Since sentences open in capitals.
 _AS_TEXT = pc.CastOptions(pa.large_string(), allow_invalid_utf8=True)
 
 
+@lru_cache(maxsize=1 << 16)
 def corpus_id(name: str) -> int:
     """Tables hold this in place of the name."""
     return int.from_bytes(hashlib.blake2b(name.encode(), digest_size=8).digest(), signed=True)
@@ -39,21 +42,14 @@ def values(table: pa.Table, column: str) -> np.ndarray:
 def group(identities: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The number of each value's group of equal values, and the index of the last member of each group."""
     encoded = pa.array(identities).dictionary_encode()
-    groups, examples = encoded.indices.to_numpy().astype(np.intp), np.empty(len(encoded.dictionary), np.intp)
+    groups = encoded.indices.to_numpy().astype(np.intp)
+    examples = np.empty(len(encoded.dictionary), np.intp)
     examples[groups] = np.arange(len(groups))
     return groups, examples
 
 
 def sums(groups: np.ndarray, figures: np.ndarray | None, size: int) -> np.ndarray:
     return np.bincount(groups, figures, size).astype(np.int64)
-
-
-def merged(column: str, groups: np.ndarray, figures: np.ndarray | None, size: int) -> np.ndarray:
-    if column != "lines" or figures is None:
-        return sums(groups, figures, size)
-    bits, marked = np.zeros(size, np.int64), np.flatnonzero(figures)
-    np.bitwise_or.at(bits, groups[marked], figures[marked])
-    return bits
 
 
 def add_up(tables: Sequence[pa.Table]) -> pa.Table:
@@ -66,18 +62,19 @@ def add_up(tables: Sequence[pa.Table]) -> pa.Table:
     groups, examples = group(identities)
     return pa.table(
         {
-            name: column.take(examples) if name in _IDENTITY else merged(name, groups, column.to_numpy(), len(examples))
+            name: column.take(examples) if name in _IDENTITY else sums(groups, column.to_numpy(), len(examples))
             for name, column in zip(table.column_names, table.columns, strict=True)
         }
     )
 
 
 def fold_spellings(counts: pa.Table) -> pa.Table:
-    """One row a key, under its commonest spelling. Lower case counts tenfold: sentences open in capitals."""
-    uses = sum(values(counts, name) for name in ("count", "split") if name in counts.column_names)
+    """One row a key, under its commonest spelling."""
     is_lower = pc.utf8_is_lower(counts["text"].cast(options=_AS_TEXT)).to_numpy()
     # A group's example is its last member.
-    order = np.lexsort([values(counts, "spelling"), uses * (1 + 9 * is_lower)])
+    order = np.lexsort(
+        [values(counts, "spelling"), values(counts, "count") * np.where(is_lower, _WEIGHT_OF_LOWER_CASE, 1)]
+    )
     return add_up([counts.drop_columns("spelling").take(order)])
 
 
@@ -90,7 +87,8 @@ def runs_of(column: np.ndarray) -> Iterator[tuple[int, int]]:
 def split(table: pa.Table, labels: np.ndarray) -> Iterator[tuple[int, pa.Table]]:
     """The rows that have each label."""
     order = np.argsort(labels, kind="stable")
-    table, labels = table.take(order), labels[order]
+    table = table.take(order)
+    labels = labels[order]
     return ((int(labels[start]), table[start:stop]) for start, stop in runs_of(labels))
 
 
@@ -99,8 +97,7 @@ class RunningSum:
 
     _LEAST_WAITING_ROWS = 1 << 19
 
-    def __init__(self, merge: Callable[[list[pa.Table]], pa.Table] = add_up) -> None:
-        self._merge = merge
+    def __init__(self) -> None:
         self._tables: list[pa.Table] = []
         self._waiting = 0
         self.merged_rows = 0
@@ -109,11 +106,14 @@ class RunningSum:
         self._tables.append(table)
         self._waiting += len(table)
         if self._waiting > max(2 * self.merged_rows, self._LEAST_WAITING_ROWS):
-            self._tables = [self._merge(self._tables)]
-            self._waiting, self.merged_rows = 0, len(self._tables[0])
+            self._tables = [add_up(self._tables)]
+            self._waiting = 0
+            self.merged_rows = len(self._tables[0])
 
     def drain(self) -> Iterator[pa.Table]:
         """Gives the sum, if anything was added, and starts again."""
-        tables, self._tables, self._waiting, self.merged_rows = self._tables, [], 0, 0
+        tables = self._tables
+        self._tables = []
+        self._waiting = self.merged_rows = 0
         if tables:
-            yield self._merge(tables)
+            yield add_up(tables)

@@ -1,6 +1,6 @@
 """Reduces counts, which grow with a corpus, to what a choice needs, which does not."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -8,12 +8,11 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..overlap import count_overlaps
+from ..overlap import EVERYTHING, count_overlaps
 from ..request import Request
-from .partition import COUNTS, NAMES, OVERLAPS, SAMPLE, Part
+from .partition import Content, Part
 from .sample import Sample
-from .split_phrases import NO_EVIDENCE, commonest, could_matter
-from .tables import SET_NAMES, RunningSum, fold_spellings, split, values
+from .tables import SET_NAMES, Counted, RunningSum, corpus_id, fold_spellings, split, values
 
 
 class Overlap(NamedTuple):
@@ -26,40 +25,47 @@ class CorpusTotals:
     """All that is known of one corpus."""
 
     name: str
-    overlaps: dict[tuple[int, int], Overlap]
-    """By kind, and by a candidate's number or EVERYTHING."""
+    rows: int
+    """Null and empty rows included."""
+    overlaps: Mapping[tuple[int, int], Overlap]
+    """By what was `Counted`, and by a candidate's number or EVERYTHING."""
     lines: pa.Array
+    """The sample. It is empty if the corpus has no syllables."""
+    copies: pa.Array
+    """How often the corpus holds each of `lines`."""
     labelled_lines: pa.Array
-    evidence: pa.Table
-    """The counts of its commonest syllables and phrases. Empty unless it is to be customised."""
+
+    @property
+    def syllables(self) -> Overlap:
+        return self.overlaps[Counted.SYLLABLE, EVERYTHING]
 
 
-def reduce_shards(shards: Iterable[Iterable[Part]], request: Request) -> Iterator[Part]:
-    """A shard must hold all the counts of each key in it. Other parts pass through."""
-    overlaps, evidence = RunningSum(), RunningSum(commonest)
+def reduce_shards(shards: Iterable[Iterable[Part]], request: Request, shard_count: int = 1) -> Iterator[Part]:
+    """For some of `shard_count` shards. One shard must hold all the counts of a key, or all the copies of a line."""
+    overlaps = RunningSum()
     for shard in shards:
         total = RunningSum()
+        sample = Sample.for_request(request, shard_count)
         for content, table in shard:
-            if content == COUNTS:
+            if content == Content.COUNTS:
                 total.add(table)
+            elif content == Content.SAMPLE and shard_count > 1:
+                sample.add(table)
             else:
                 yield content, table
+        yield Content.SAMPLE, sample.drain()
         for counts in total.drain():
-            folded = fold_spellings(counts) if "text" in counts.column_names else counts
-            members = folded.filter(values(folded, "count") > 0)
-            for kind, rows in split(members, values(members, "kind")):
+            folded = fold_spellings(counts) if request.saves_sets else counts
+            for kind, rows in split(folded, values(folded, "kind")):
                 overlaps.add(count_overlaps(rows, kind, request.vocabularies))
-            if request.customize:
-                evidence.add(folded.filter(could_matter(folded, request.entries)))
-    yield from ((OVERLAPS, table) for table in overlaps.drain())
-    yield from ((COUNTS, table) for table in evidence.drain())
+    yield from ((Content.OVERLAPS, table) for table in overlaps.drain())
 
 
 def list_sets(shard: Iterable[Part], names: Mapping[int, str]) -> Iterator[pa.RecordBatch]:
     """A shard's share of the named corpora's sets, as the columns set, corpus, text and count."""
     total = RunningSum()
     for content, table in shard:
-        if content == COUNTS:
+        if content == Content.COUNTS:
             total.add(table)
     for counts in map(fold_spellings, total.drain()):
         corpora = pc.index_in(counts["corpus"], pa.array(list(names), pa.int64()))
@@ -69,32 +75,32 @@ def list_sets(shard: Iterable[Part], names: Mapping[int, str]) -> Iterator[pa.Re
             "text": counts["text"].cast(pa.string()),
             "count": counts["count"],
         }
-        yield from (pa.table(columns).filter(pc.field("corpus").is_valid() & (pc.field("count") > 0)).to_batches())
+        yield from pa.table(columns).filter(pc.field("corpus").is_valid()).to_batches()
 
 
-def total_by_corpus(parts: Iterable[Part]) -> Iterator[CorpusTotals]:
-    """From everything that `reduce_shards` gave for some corpora. One with no syllables is left out."""
-    sample, names = Sample(), dict[int, str]()
-    totals = {OVERLAPS: RunningSum(), COUNTS: RunningSum(commonest)}
+def total_by_corpus(parts: Iterable[Part], request: Request) -> Iterator[CorpusTotals]:
+    """From everything that `reduce_shards` gave for some corpora."""
+    sample = Sample.for_request(request)
+    rows: Counter[str] = Counter()
+    overlap_counts = RunningSum()
     for content, table in parts:
-        if content == SAMPLE:
+        if content == Content.SAMPLE:
             sample.add(table)
-        elif content == NAMES:
-            names |= zip(table["corpus"].to_pylist(), table["name"].to_pylist(), strict=True)
+        elif content == Content.OVERLAPS:
+            overlap_counts.add(table)
         else:
-            totals[content].add(table)
-    overlaps, evidence = (
-        {corpus: rows for table in total.drain() for corpus, rows in _by_corpus(table).items()}
-        for total in totals.values()
-    )
-    for corpus, lines in _by_corpus(sample.lines()).items():
+            rows.update(dict(zip(table["name"].to_pylist(), table["rows"].to_pylist(), strict=True)))
+
+    overlaps: dict[int, dict[tuple[int, int], Overlap]] = defaultdict(lambda: defaultdict(Overlap))
+    for table in overlap_counts.drain():
+        columns = table.select(["corpus", "kind", "key", "count", "uses"]).to_pydict().values()
+        for corpus, kind, key, distinct, uses in zip(*columns, strict=True):
+            overlaps[corpus][kind, key] = Overlap(distinct, uses)
+    all_lines = sample.drain()
+    lines_by_corpus = dict(split(all_lines, values(all_lines, "corpus")))
+    for name, count in rows.items():
+        lines = lines_by_corpus.get(corpus_id(name), all_lines[:0])
         raw = len(lines) - int(values(lines, "is_labelled").sum())
-        if raw:
-            rows = zip(*overlaps[corpus].select(["kind", "key", "count", "uses"]).to_pydict().values(), strict=True)
-            figures = defaultdict(Overlap, {(kind, key): Overlap(*counts) for kind, key, *counts in rows})
-            texts = lines["text"].combine_chunks()
-            yield CorpusTotals(names[corpus], figures, texts[:raw], texts[raw:], evidence.get(corpus, NO_EVIDENCE))
-
-
-def _by_corpus(table: pa.Table) -> dict[int, pa.Table]:
-    return dict(split(table, values(table, "corpus")))
+        texts = lines["text"].combine_chunks()
+        copies = lines["copies"].combine_chunks()
+        yield CorpusTotals(name, count, overlaps[corpus_id(name)], texts[:raw], copies[:raw], texts[raw:])

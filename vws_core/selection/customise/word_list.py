@@ -1,104 +1,116 @@
-"""Fits a dictionary to one corpus: drops the entries that do harm there, and adds the corpus's own words."""
+"""A customised list, and the file in which a person reviews it."""
 
-import unicodedata
-from dataclasses import dataclass
-from itertools import islice
-from typing import Any
-
-import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum
+from itertools import chain, compress
+from typing import Any, NamedTuple
 
 from ...dictionary import Dictionary
-from ...formats.word_lists import format_words
-from ..count.tables import Counted, values
-from ..count.totals import CorpusTotals
-from ..known_phrases import KnownPhrases
-from ..overlap import EVERYTHING
-from .discovery import discover
+from ...formats.word_lists import format_row
+from .edits import Edits, format_record
 
-_LONGEST_ADDED_WORD = 8
-_EXAMPLES = 30
+_SHOWN_WORDS = 30
+_INTRODUCTION = """\
+# To reject a word, delete its line or put "# " before it. To add one, write it on a line of its own.
+# Customising again keeps those edits.
+"""
+_ESTIMATED = "# The corpus is large, so the counts are estimated from a sample of its lines.\n"
+_HEADER = "# word\tcount\tconfidence\texample\n"
+
+
+class Section(Enum):
+    """In the file's order, with their titles."""
+
+    YOURS = "Added by you"
+    TERMS = "Added: terms that the model splits. Review these first"
+    MISSPELLINGS = "Added: habitual misspellings"
+    NAMES = "Added: names, and other words that the model joins here"
+    KNOWN = "Added: words that the model knows, for the algorithms that use only this list"
+    KEPT = "Kept from the dictionary"
+    DROPPED = "Dropped, and how often each would have joined syllables of different words"
+    REMOVED = "Removed by you"
+
+
+_ADDED = (Section.YOURS, Section.TERMS, Section.MISSPELLINGS, Section.NAMES, Section.KNOWN)
+_ACTIVE = (*_ADDED, Section.KEPT)
+
+
+class Entry(NamedTuple):
+    word: str
+    uses: int | None = None
+    confidence: float | None = None
+    example: str = ""
+
+    def row(self) -> str:
+        confidence = "" if self.confidence is None else f"{self.confidence:.2f}"
+        return format_row(self.word, "" if self.uses is None else self.uses, confidence, self.example).rstrip("\t")
 
 
 @dataclass(frozen=True)
-class Customised:
-    """Words, with their uses in the corpus. For a dropped word those are the uses that it would get wrong."""
+class CustomList:
+    sections: Mapping[Section, Sequence[Entry]]
+    are_counts_exact: bool
 
-    kept: dict[str, int]
-    added: dict[str, int]
-    dropped: dict[str, int]
+    def with_edits(self, edits: Edits) -> "CustomList":
+        """A person's decisions override the corpus's evidence."""
+        if not edits:
+            return self
+        edited = Dictionary([*edits.added, *edits.removed])
+        sections = {}
+        overridden: list[Entry] = []
+        for section, entries in self.sections.items():
+            is_edited = edited.holds(_words(entries))
+            sections[section] = list(compress(entries, ~is_edited))
+            overridden += compress(entries, is_edited)
+        for section, words in ((Section.YOURS, edits.added), (Section.REMOVED, edits.removed)):
+            counted = list(compress(overridden, Dictionary(words).holds(_words(overridden))))
+            uncounted = compress(words, ~Dictionary(_words(counted)).holds(words))
+            sections[section] = [*counted, *map(Entry, uncounted)]
+        return replace(self, sections=sections)
 
-    def word_list(self) -> bytes:
+    def words_in_use(self) -> list[str]:
+        return [entry.word for entry in self._entries(*_ACTIVE) if entry.uses != 0]
+
+    def to_bytes(self) -> bytes:
         """A file that `Dictionary.load` reads. Deleting a `# ` brings a dropped word back."""
-        sections = (
-            ("Added: the corpus's own words, and their uses", "", self.added),
-            ("Kept from the dictionary", "", self.kept),
-            (
-                "Dropped, and how often each would have joined syllables of different words",
-                "# ",
-                self.dropped,
-            ),
-        )
-        lines = []
-        for title, mark, words in sections:
-            lines += [f"# --- {title} ---"] * bool(words)
-            lines += [
-                f"{mark}{word}\t{uses}"
-                for word, uses in zip(format_words(words).splitlines(), words.values(), strict=True)
-            ]
-        return "".join(f"{line}\n" for line in lines).encode()
+        parts = [_INTRODUCTION, "" if self.are_counts_exact else _ESTIMATED, _HEADER]
+        for section in Section:
+            if entries := self._commonest(section):
+                mark = "" if section in _ACTIVE else "# "
+                parts.append(f"# --- {section.value} ---\n")
+                parts += [f"{mark}{entry.row()}\n" for entry in entries]
+        # The record lacks what the person added and holds what they removed, so both show as edits again next time.
+        proposed = [section for section in (*_ACTIVE, Section.REMOVED) if section != Section.YOURS]
+        parts.append(format_record(_words(self._entries(*proposed))))
+        return "".join(parts).encode(errors="replace")
 
     def report(self) -> dict[str, Any]:
+        terms = self._commonest(Section.TERMS, Section.MISSPELLINGS)
         return {
-            "kept": len(self.kept),
-            "added": len(self.added),
-            "dropped": len(self.dropped),
-            "commonest_added": [[*item] for item in islice(self.added.items(), _EXAMPLES)],
-            "commonest_dropped": [[*item] for item in islice(self.dropped.items(), _EXAMPLES)],
+            "kept": len(self._entries(Section.KEPT)),
+            "added": len(self._entries(*_ADDED)),
+            "dropped": len(self._entries(Section.DROPPED)),
+            "terms": len(terms),
+            "edits": len(self._entries(Section.YOURS, Section.REMOVED)),
+            "counts_are_exact": self.are_counts_exact,
+            "commonest_terms": [
+                {"word": word, "count": uses, "confidence": round(confidence or 0, 2), "example": example}
+                for word, uses, confidence, example in terms[:_SHOWN_WORDS]
+            ],
+            "commonest_added": self._shown(*_ADDED),
+            "commonest_dropped": self._shown(Section.DROPPED),
         }
 
+    def _entries(self, *sections: Section) -> list[Entry]:
+        return list(chain.from_iterable(self.sections.get(section, ()) for section in sections))
 
-def customise(base: Dictionary, totals: CorpusTotals, known_phrases: KnownPhrases) -> Customised:
-    """Entries that the corpus does not use stay, for the text that it may gain later."""
-    phrases, syllables = (totals.evidence.filter(pc.field("kind") == kind) for kind in (Counted.WORD, Counted.SYLLABLE))
-    is_word = values(phrases, "count") > values(phrases, "split")
-    size = totals.overlaps[Counted.SYLLABLE, EVERYTHING].uses
-    discovered = discover(phrases.filter(~is_word), syllables, size, known_phrases)
+    def _commonest(self, *sections: Section) -> list[Entry]:
+        return sorted(self._entries(*sections), key=lambda entry: (-(entry.uses or 0), entry.word))
 
-    rows = pc.index_in(base.hashes, phrases["key"].combine_chunks())
-    joins, splits, alone = (phrases[name].take(rows).fill_null(0).to_numpy() for name in ("count", "split", "alone"))
-    # The model's splits count for nothing where it lacks the word, if the dictionary deserves trust.
-    new_uses = int(splits[~known_phrases.has_met(base.hashes)].sum())
-    is_trusted = known_phrases.trust(base, new_uses, int(joins.sum())) > 0.5
-    is_lacking = (splits > joins) & (2 * alone > splits) & known_phrases.has_no_opinion(base.hashes)
-    is_vouched_for = (is_lacking & is_trusted) | np.isin(base.hashes, Dictionary(discovered).hashes)
-    is_kept = (joins >= splits) | is_vouched_for
-
-    keys, texts = values(phrases, "key"), phrases["text"].cast(pa.large_string())
-    # A word that the model makes up once is wrong about as often as right, unless capitals mark it as a name.
-    is_guess = (values(phrases, "count") == 1) & ~known_phrases.has_met_as_word(keys) & ~_is_name(texts)
-    is_own = is_word & ~is_guess & ~np.isin(keys, base.hashes)
-    added = dict(zip(texts.filter(is_own).to_pylist(), values(phrases, "count")[is_own].tolist(), strict=True))
-    is_listed = base.holds(list(discovered))
-    added |= {word: uses for (word, uses), held in zip(discovered.items(), is_listed, strict=True) if not held}
-    tidied = {_tidy(word): uses for word, uses in added.items() if len(word.split()) <= _LONGEST_ADDED_WORD}
-    return Customised(
-        _by_uses(base.words, joins + splits * is_vouched_for, is_kept),
-        dict(sorted(tidied.items(), key=lambda item: (-item[1], item[0]))),
-        _by_uses(base.words, splits, ~is_kept),
-    )
+    def _shown(self, *sections: Section) -> list[list[Any]]:
+        return [[entry.word, entry.uses] for entry in self._commonest(*sections)[:_SHOWN_WORDS] if entry.uses]
 
 
-def _is_name(texts: pa.ChunkedArray) -> np.ndarray:
-    return np.asarray(pc.match_substring_regex(texts, r"\pZ\p{Lu}"))
-
-
-def _by_uses(words: list[str], uses: np.ndarray, is_wanted: np.ndarray) -> dict[str, int]:
-    order = np.argsort(-uses, kind="stable")
-    order = order[is_wanted[order]]
-    return dict(zip(map(words.__getitem__, order.tolist()), uses[order].tolist(), strict=True))
-
-
-def _tidy(word: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", word).split())
+def _words(entries: Iterable[Entry]) -> list[str]:
+    return [entry.word for entry in entries]

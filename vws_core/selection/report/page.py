@@ -7,6 +7,8 @@ from typing import Any
 
 import jinja2
 
+from .columns import columns_of
+
 # Past this many corpora, each one's details start folded.
 _MOST_OPEN = 12
 
@@ -15,6 +17,7 @@ _MOST_OPEN = 12
 def _template() -> jinja2.Template:
     environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
     environment.filters["count"] = "{:,}".format
+    environment.globals["columns_of"] = columns_of
     return environment.from_string((resources.files(__package__) / "page.html.jinja").read_text("utf-8"))
 
 

@@ -3,23 +3,26 @@
 from collections.abc import Sequence
 from typing import Any
 
-_FORMATS = {"gain": "+.2f", "f1": ".2f", "fit": ".3f", "coverage": ".1%"} | dict.fromkeys(
-    ("rsor", "rdor", "rcor", "sor", "dor", "cor"), ".4f"
-)
+from .columns import columns_of
 
 
 def describe(report: dict[str, Any]) -> str:
-    """The candidates, best first, then the counts and the choice."""
-    candidates, seen = report["candidates"], report["statistics"]
-    measures = [name for name in _FORMATS if any(name in figures for figures in candidates.values())]
-    rows = [["dictionary", *(name if name in ("gain", "fit", "coverage") else name.upper() for name in measures)]]
-    rows += [[name, *(format(its[key], _FORMATS[key]) for key in measures)] for name, its in candidates.items()]
+    """The choice and its reason, what it changes, and then the candidates, best first."""
+    seen = report["statistics"]
+    lines = [f"Choice: {report['dictionary'] or 'no dictionary'}. {report['reason']}"]
+    examples = report.get("check", {}).get("examples", {}).get(report["dictionary"], [])
+    lines += [f"  {change['before']} → {change['after']} ({change['count']:,})" for change in examples]
+    if report["candidates"]:
+        columns = columns_of(report)
+        rows = [["dictionary", *(column.title for column in columns)]]
+        rows += [[name, *(column.cell(its) for column in columns)] for name, its in report["candidates"].items()]
+        lines += ["", *aligned(rows, labels=1), ""]
+        lines += [f"{column.title}: {column.meaning}" for column in columns]
     counts = (
         f"{seen['syllables']:,} syllables, {seen['distinct_syllables']:,} distinct. {seen['words']:,} "
         f"multi-syllable words from the {seen['words_from']}, {seen['distinct_words']:,} distinct."
     )
-    choice = f"Choice: {report['dictionary'] or 'no dictionary'}. {report['reason']}"
-    return "\n".join([*([*aligned(rows, labels=1), ""] if candidates else []), counts, choice])
+    return "\n".join([*lines, "", counts])
 
 
 def aligned(rows: Sequence[Sequence[str]], labels: int) -> list[str]:

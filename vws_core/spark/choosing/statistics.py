@@ -3,20 +3,21 @@
 What is shuffled is parcels: Arrow tables as binary values, which the JVM moves without looking inside.
 """
 
+import math
 from collections.abc import Collection, Iterable, Iterator
 from itertools import groupby
 from operator import itemgetter
 
 import numpy as np
 import pyarrow as pa
-from pyspark import Broadcast
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from vws_core.selection.count.partition import COUNTS, CorpusRows, Part, count_partition
+from vws_core.selection.count.partition import Content, CorpusRows, Part, count_partition
 from vws_core.selection.count.tables import corpus_id, split, values
 from vws_core.selection.count.totals import list_sets, reduce_shards
 from vws_core.selection.request import Request
+from vws_core.spark.shipping import Shipped, context_of
 from vws_core.text.phrases import scrambled
 
 _PARCELS = "shard int, content int, body binary"
@@ -24,44 +25,42 @@ _PARCELS = "shard int, content int, body binary"
 _PARCEL_BYTES = 1 << 15
 # An executor holds one shard at a time, so 1/64 of the distinct keys or less.
 _LEAST_SHARDS = 64
-# Its parcels say how many rows were read. They travel with the data, so a task that runs twice counts once.
-_ROWS_SHARD = -1
+_SHARDS_PER_TASK = 4
+_MOST_TASKS = 4096
+# So many that a task seldom holds the samples of two corpora at once.
+_SHARDS_OF_LARGE_SAMPLES = 1 << 12
 
 
-def survey_texts(texts: DataFrame, gold: DataFrame | None, request: "Broadcast[Request]") -> DataFrame:
+def count_texts(texts: DataFrame, gold: DataFrame | None, request: Shipped[Request]) -> DataFrame:
     """Parcels of counts and samples, gathered by shard."""
-    tasks = _parallelism(texts)
-    shards = tasks * -(-_LEAST_SHARDS // tasks)
+    shards = _shard_count(texts)
 
-    def surveyed(rows: DataFrame, is_labelled: bool) -> DataFrame:
-        def survey_partition(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-            rows_read = []
-
-            def named(batch: pa.RecordBatch) -> CorpusRows:
-                rows_read.append(0 if is_labelled else len(batch))
-                return CorpusRows(batch["corpus"], batch["text"], is_labelled)
-
-            for content, table in count_partition(map(named, batches), request.value):
-                spread = values(table, "corpus") ^ (values(table, "key") if content == COUNTS else 0)
+    def counted(rows: DataFrame, is_labelled: bool) -> DataFrame:
+        def count_batches(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+            named = (CorpusRows(batch["corpus"], batch["text"], is_labelled) for batch in batches)
+            for content, table in count_partition(named, request.value):
+                spread = values(table, "corpus")
+                if content == Content.COUNTS:
+                    spread = spread ^ values(table, "key")
+                elif content == Content.SAMPLE and request.value.customize:  # Too large to gather in one step.
+                    spread = spread ^ values(table, "rank")
                 yield from _pack(content, table, spread, shards)
-            yield _rows_parcel(sum(rows_read))
 
         named_rows = rows.select(F.col("corpus").cast("binary"), F.col("text").cast("binary"))
-        return named_rows.mapInArrow(survey_partition, _PARCELS)
+        return named_rows.mapInArrow(count_batches, _PARCELS)
 
-    parcels = surveyed(texts, False) if gold is None else surveyed(texts, False).union(surveyed(gold, True))
-    return _gathered(parcels)
+    parcels = counted(texts, False)
+    return _gathered(parcels if gold is None else parcels.union(counted(gold, True)))
 
 
-def reduce_by_corpus(parcels: DataFrame, request: "Broadcast[Request]") -> DataFrame:
+def reduce_by_corpus(parcels: DataFrame, request: Shipped[Request], customizes: bool) -> DataFrame:
     """Parcels of bounded size. All that concern a corpus are in one shard."""
-    shards = 4 * _parallelism(parcels)
+    shards_of_sample = _shard_count(parcels) if customizes else 1
+    shards = _SHARDS_OF_LARGE_SAMPLES if customizes else _SHARDS_PER_TASK * (_tasks(parcels) or _LEAST_SHARDS)
 
     def reduce_partition(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        rows_read: list[int] = []
-        for content, table in reduce_shards(unpack(batches, rows_read), request.value):
+        for content, table in reduce_shards(unpack(batches), request.value, shards_of_sample):
             yield from _pack(content, table, values(table, "corpus"), shards)
-        yield _rows_parcel(sum(rows_read))
 
     return _gathered(parcels.mapInArrow(reduce_partition, _PARCELS))
 
@@ -71,7 +70,7 @@ def write_sets(parcels: DataFrame, corpora: Collection[str], folder: str) -> Non
     names = {corpus_id(name): name for name in corpora}
 
     def list_partition(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        for shard in unpack(batches, []):
+        for shard in unpack(batches):
             yield from list_sets(shard, names)
 
     sets = parcels.mapInArrow(list_partition, "set string, corpus string, text string, count long")
@@ -79,22 +78,14 @@ def write_sets(parcels: DataFrame, corpora: Collection[str], folder: str) -> Non
     writer.parquet(folder, mode="overwrite")
 
 
-def unpack(batches: Iterable[pa.RecordBatch], rows_read: list[int]) -> Iterator[Iterator[Part]]:
-    """The parts of each shard in a partition of parcels. Counts of rows go to `rows_read`."""
+def unpack(batches: Iterable[pa.RecordBatch]) -> Iterator[Iterator[Part]]:
+    """The parts of each shard in a partition of parcels."""
     parcels = (parcel for batch in batches for parcel in zip(*batch.to_pydict().values(), strict=True))
-    for number, shard in groupby(parcels, itemgetter(0)):
-        if number == _ROWS_SHARD:
-            rows_read.extend(int(body) for _, _, body in shard)
-            continue
-        yield ((content, pa.ipc.open_stream(body).read_all()) for _, content, body in shard)
+    for _, shard in groupby(parcels, itemgetter(0)):
+        yield ((Content(content), pa.ipc.open_stream(body).read_all()) for _, content, body in shard)
 
 
-def _rows_parcel(rows: int) -> pa.RecordBatch:
-    labels = [pa.array([number], pa.int32()) for number in (_ROWS_SHARD, COUNTS)]
-    return pa.record_batch([*labels, pa.array([str(rows).encode()])], ["shard", "content", "body"])
-
-
-def _pack(content: int, table: pa.Table, spread: np.ndarray, shards: int) -> Iterator[pa.RecordBatch]:
+def _pack(content: Content, table: pa.Table, spread: np.ndarray, shards: int) -> Iterator[pa.RecordBatch]:
     shard_of_row = ((scrambled(spread) >> 32) % shards).astype(np.uint16)
     most_rows = max(1, _PARCEL_BYTES * len(table) // max(1, table.nbytes))
     for shard, rows in split(table, shard_of_row):
@@ -111,9 +102,17 @@ def _serialised(batch: pa.RecordBatch) -> bytes:
 
 
 def _gathered(parcels: DataFrame) -> DataFrame:
-    tasks = _parallelism(parcels)
-    return parcels.repartition(tasks, "shard").sortWithinPartitions("shard")
+    tasks = _tasks(parcels)
+    by_shard = parcels.repartition(tasks, "shard") if tasks else parcels.repartition("shard")
+    return by_shard.sortWithinPartitions("shard")
 
 
-def _parallelism(frame: DataFrame) -> int:
-    return min(frame.sparkSession.sparkContext.defaultParallelism, 4096)
+def _shard_count(frame: DataFrame) -> int:
+    tasks = _tasks(frame) or 1
+    return tasks * math.ceil(_LEAST_SHARDS / tasks)
+
+
+def _tasks(frame: DataFrame) -> int | None:
+    """One for each core. Spark Connect does not tell how many there are, so there Spark decides."""
+    context = context_of(frame.sparkSession)
+    return None if context is None else min(context.defaultParallelism, _MOST_TASKS)

@@ -1,0 +1,56 @@
+"""Finds a corpus's habitual misspellings that the model splits, such as `sử lý` beside `xử lý`."""
+
+import numpy as np
+
+from ...model.known_phrases import KnownPhrases, Met
+from ...text.phrases import places_in
+from ...text.word_classes import WordClass, loose_sound
+from ..count.tables import group
+from .terms import Weighed
+from .uses import SampleText, Uses
+
+
+def find_misspellings(weighed: Weighed, known: KnownPhrases) -> tuple[Uses, np.ndarray]:
+    """Pairs that general text lacks, and that differ in one sound from a word that the corpus uses more.
+
+    The confidence in each is the share that the right spelling has of the two.
+    """
+    is_pair = weighed.uses.phrases.lengths == 2
+    is_unknown = known.how_met(weighed.uses.phrases.hashes()) <= Met.SPLIT_RARELY
+    uses = weighed.uses.of_phrases(np.flatnonzero(weighed.is_eligible & is_pair & is_unknown))
+    text = uses.text
+    suspects = uses.first[uses.best(uses.is_aligned)]
+    words, word_counts = _two_syllable_words(text)
+    sounds = _sounds(text, np.concatenate([suspects, suspects + 1, words, words + 1]))
+    ids = text.syllable_ids
+
+    right_counts = np.zeros(len(suspects), np.int64)
+    for exact, loose in ((0, 1), (1, 0)):
+        places = places_in(*(ids[pairs + exact] << 32 | sounds[ids[pairs + loose]] for pairs in (words, suspects)))
+        right_counts = np.maximum(right_counts, np.append(word_counts, 0)[places])
+    # Two common words side by side mean what they say, however they sound.
+    are_common = (text.word_classes[suspects] != WordClass.UNLISTED) & (
+        text.word_classes[suspects + 1] != WordClass.UNLISTED
+    )
+    counts = uses.count(uses.is_aligned)
+    found = np.flatnonzero((right_counts > counts) & ~are_common)
+    return uses.of_phrases(found), (right_counts / (right_counts + counts))[found]
+
+
+def _two_syllable_words(text: SampleText) -> tuple[np.ndarray, np.ndarray]:
+    """The first token of one use of each of the model's words, commonest first, and their counts."""
+    firsts, lasts = text.tokens.long_words
+    firsts = firsts[lasts == firsts + 1]
+    groups, examples = group(text.syllable_ids[firsts] << 32 | text.syllable_ids[firsts + 1])
+    counts = np.bincount(groups)
+    order = np.argsort(-counts, kind="stable")
+    return firsts[examples[order]], counts[order]
+
+
+def _sounds(text: SampleText, tokens: np.ndarray) -> np.ndarray:
+    """By the id of each syllable among these tokens, a number that is equal for those that sound alike."""
+    ids, examples = np.unique(text.syllable_ids[tokens], return_index=True)
+    spellings = text.spellings(tokens[examples], tokens[examples])
+    sounds = np.zeros(len(text.syllable_keys), np.int64)
+    sounds[ids] = np.unique(list(map(loose_sound, spellings)), return_inverse=True)[1]
+    return sounds
