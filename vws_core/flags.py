@@ -74,7 +74,13 @@ ALGORITHM = Flag(
     "hybrid is longest matching, logistic regression and post-processing. mm, rmm and lm use a dictionary alone.",
     choices=ALGORITHMS,
 )
-STYLE = Flag("style", "inline", "inline keeps the spacing; tokens also spaces out punctuation.", choices=STYLES)
+STYLE = Flag(
+    "style",
+    "inline",
+    "inline keeps the spacing, and tokens also spaces out punctuation. phobert is spelt for PhoBERT. "
+    "search gives index terms, and search-ascii gives them without diacritics.",
+    choices=STYLES,
+)
 MODEL = Flag("model", "", "A model from `vws train`.  [default: the bundled one]", "FILE")
 USER_WORDS = Flag("user_words", "", "A list of words that always win.", "FILE")
 DICTIONARIES = Flag("dictionaries", "", "Candidate word lists. A corpus gets the one that fits it.", "DIR")

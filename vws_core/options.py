@@ -5,7 +5,7 @@ import os
 from .errors import VwsError
 
 ALGORITHMS = ("hybrid", "lm", "lr", "lm+lr", "lr+post", "mm", "rmm")
-STYLES = ("inline", "tokens")
+STYLES = ("inline", "tokens", "phobert", "search", "search-ascii")
 
 
 def thread_count(threads: int) -> int:

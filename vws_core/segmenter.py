@@ -39,14 +39,7 @@ _STEPS = {
     "mm": FORWARD,
     "rmm": BACKWARD,
 }
-_FORMS = {"inline": INLINE, "tokens": TOKENS}
 Path = str | os.PathLike[str]
-
-
-def _form_of(style: str) -> int:
-    if style not in _FORMS:
-        raise VwsError(f"unknown style {style!r}. Choose from {', '.join(STYLES)}")
-    return _FORMS[style]
 
 
 def _checked(text: str) -> str:
@@ -84,6 +77,7 @@ class Segmenter:
         self._model = model if isinstance(model, Model | None) else Model.load(model)
 
         self._plan = Plan(steps=_STEPS[algorithm])
+        self._ways = {"inline": (self._plan, INLINE), "tokens": (self._plan, TOKENS)}
         if user_words:
             self._plan.use(ACCENTED, user_words=user_words.literal_table)
         if not self.uses_classifier:
@@ -117,9 +111,20 @@ class Segmenter:
         lexicon = self.model.lexicon if self.uses_classifier or self._dictionary is None else ()
         return Dictionary([*lexicon, *(self._dictionary or ()), *(self._user_words or ())])
 
+    def _way_of(self, style: str) -> tuple[Plan, int]:
+        """The plan and the form that give a style. Those that respell are made when first asked for."""
+        if style not in self._ways:
+            if style not in STYLES:
+                raise VwsError(f"unknown style {style!r}. Choose from {', '.join(STYLES)}")
+            from .styles.plans import respelling_for
+
+            respeller, segmenter = respelling_for(style, self, self._user_words)
+            self._ways[style] = segmenter._plan.with_respeller(respeller), TOKENS
+        return self._ways[style]
+
     def segment(self, text: str, style: str = "inline") -> str:
         """The text with the whitespace inside each word turned into `_`. `tokens` style also spaces punctuation."""
-        return run_text(self._plan, _form_of(style), _checked(text))
+        return run_text(*self._way_of(style), _checked(text))
 
     def words(self, text: str) -> list[str]:
         """Words and punctuation, as exact slices of the text."""
@@ -140,7 +145,7 @@ class Segmenter:
 
     def segment_bytes(self, data: bytes, style: str = "inline") -> memoryview:
         """`segment` for UTF-8, with no decoding. Invalid bytes pass through."""
-        return run(self._plan, _form_of(style), Rows.of_one(data)).data.data
+        return run(*self._way_of(style), Rows.of_one(data)).data.data
 
     def segment_batch(self, texts: Any, style: str = "inline", threads: int = 1) -> Any:
         """Segments a list, a pandas or Polars Series, or an Arrow array, into the same kind. Nulls stay null.
@@ -149,7 +154,7 @@ class Segmenter:
         """
         from .batches import segment_like  # Arrow is slow to import, and single texts do not need it.
 
-        return segment_like(self._plan, _form_of(style), texts, thread_count(threads))
+        return segment_like(*self._way_of(style), texts, thread_count(threads))
 
     def words_batch(self, texts: Any, threads: int = 1) -> Any:
         """An Arrow array with each text's list of words."""

@@ -1,5 +1,6 @@
 """The only way into the kernel. It sizes every buffer for the worst case, since the kernel checks none."""
 
+import copy
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from .emit import ANALYSIS, INLINE, LINES, SPANS, TOKENS, WORDS
 from .intrinsics import Buffer
 from .memory import result_memory, table_memory
 from .pipeline import describe_gaps, segment_rows
+from .respelling.calls import Respeller, drop_markers
 from .scan import LOOKAHEAD
 from .state import (
     BACKWARD,
@@ -61,6 +63,7 @@ _BYTES_PER_BYTE = {
 _MARKS_PER_BYTE = {emit.WORDS: 1, emit.SPANS: 2, emit.ANALYSIS: emit.ANALYSIS_FIELDS}
 _SHORT_TEXT_BYTES = 1 << 16
 _PIECE_BYTES, _LEAST_SHARE_BYTES = 1 << 21, 1 << 15
+_RESPELT_PIECE_BYTES = 1 << 18
 _PADDING = bytes(LOOKAHEAD)  # So that the scanner can take its fast path to the last byte.
 _NO_MARKS = np.empty(1, np.int64)
 
@@ -72,7 +75,14 @@ class Plan:
         self._record = np.zeros(1, PLAN)
         self._tables: list[np.ndarray] = []
         self.address = self._record.ctypes.data
+        self.respeller: Respeller | None = None
         self.set(**settings)
+
+    def with_respeller(self, respeller: Respeller) -> "Plan":
+        """The same plan, for which the form TOKENS means the respeller's style."""
+        plan = copy.copy(self)
+        plan.respeller = respeller
+        return plan
 
     def set(self, **settings: int) -> None:
         for name, value in settings.items():
@@ -90,6 +100,8 @@ class _ThreadState(threading.local):
         self.work = self._workspace.ctypes.data
         offsets, out = np.zeros(2, np.int64), np.empty(2 * _SHORT_TEXT_BYTES + CHUNK_BYTES, np.uint8)
         self.for_short_text = (self.work, offsets, offsets.data, out, out.data, np.empty(1, np.int64))
+        one_row = np.zeros(2, np.int64)
+        self.for_respelling = (self.work, np.empty(4 * _RESPELT_PIECE_BYTES, np.uint8), one_row, one_row[1:])
 
 
 _thread = _ThreadState()
@@ -151,7 +163,47 @@ def _fill(plan: Plan, form: int, rows: Rows, out: np.ndarray, marks: np.ndarray,
     return segment_rows.run(_thread.work, plan.address, form, rows.data, offsets, out, marks, row_ends)
 
 
+def _segment(plan: Plan, form: int, data: Buffer, offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A buffer that begins with the rows in INLINE or TOKENS, and their offsets. The thread reuses both."""
+    work, out, out_offsets, row_ends = _thread.for_respelling
+    room = room_for(form, offsets.item(-1) - offsets.item(0))[0]
+    if room > len(out):
+        out = np.empty(room, np.uint8)
+    if len(offsets) != len(out_offsets):
+        out_offsets = np.zeros(len(offsets), np.int64)
+        row_ends = out_offsets[1:]
+    segment_rows.run(work, plan.address, form, data, offsets, out, _NO_MARKS, row_ends)
+    return out, out_offsets
+
+
+def _respelt(plan: Plan, respeller: Respeller, data: Buffer, offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """As `Respeller.respell` gives. Terms are respelt first, so that their words cannot depend on the spelling."""
+    if not respeller.makes_terms:
+        return respeller.respell(*_segment(plan, emit.TOKENS, data, offsets))
+    terms, term_offsets = respeller.respell(data, offsets)
+    drop_markers(*_segment(plan, emit.INLINE, terms, term_offsets), terms, term_offsets)
+    return terms, term_offsets
+
+
+def _run_respelt(plan: Plan, respeller: Respeller, rows: Rows) -> Output:
+    """A piece at a time, so that the text stays in the CPU's cache from one pass to the next."""
+    out = np.empty(rows.size + rows.size // 2, np.uint8)
+    row_ends = [np.zeros(1, np.int64)]
+    size = 0
+    for piece in rows.pieces(_RESPELT_PIECE_BYTES):
+        data, offsets = _respelt(plan, respeller, piece.data, np.ascontiguousarray(piece.offsets, np.int64))
+        new_size = size + offsets.item(-1)
+        if new_size > len(out):
+            out = np.resize(out, 2 * new_size)
+        out[size:new_size] = data[: new_size - size]
+        row_ends.append(offsets[1:] + size)
+        size = new_size
+    return Output(out[:size], _NO_MARKS[:0], np.concatenate(row_ends))
+
+
 def run(plan: Plan, form: int, rows: Rows) -> Output:
+    if plan.respeller:
+        return _run_respelt(plan, plan.respeller, rows)
     size, count = room_for(form, rows.size)
     out, marks = result_memory(size), np.empty(count, np.int64)
     row_offsets = np.zeros(len(rows.offsets), np.int64)
@@ -202,8 +254,13 @@ def encode_strings(texts: Sequence[str], lengths: np.ndarray) -> tuple[Rows, np.
 def run_strings(plan: Plan, form: int, texts: Sequence[str], lengths: np.ndarray) -> list[str]:
     """INLINE or TOKENS for many strings."""
     rows, codes = encode_strings(texts, lengths)
-    out, offsets = np.empty(room_for(form, rows.size)[0] + SLACK, np.uint8), np.zeros(len(texts) + 1, np.int64)
-    size = _fill(plan, form, rows, out, _NO_MARKS, offsets[1:])
+    if plan.respeller:
+        out, offsets = _respelt(plan, plan.respeller, rows.data, rows.offsets)
+        size = offsets.item(-1)
+        offsets = offsets.copy()  # They are rewritten below.
+    else:
+        out, offsets = np.empty(room_for(form, rows.size)[0] + SLACK, np.uint8), np.zeros(len(texts) + 1, np.int64)
+        size = _fill(plan, form, rows, out, _NO_MARKS, offsets[1:])
     if form == emit.INLINE and size == rows.size:  # So only single spaces changed.
         copy_underscores.run(out, size, codes)
         np.cumsum(lengths, out=offsets[1:])
@@ -221,6 +278,9 @@ def run_text(plan: Plan, form: int, text: str) -> str:
         return str(run(plan, form, Rows.of_one(data)).data.data, "utf-8", "surrogatepass")
     work, offsets, offsets_view, out, out_view, row_ends = _thread.for_short_text
     offsets_view[1] = len(data)
+    if plan.respeller:
+        respelt, ends = _respelt(plan, plan.respeller, data + _PADDING, offsets)
+        return str(respelt.data[: ends.item(1)], "utf-8", "surrogatepass")
     size = segment_rows.run(work, plan.address, form, data + _PADDING, offsets, out, _NO_MARKS, row_ends)
     return str(out_view[:size], "utf-8", "surrogatepass")
 

@@ -1,0 +1,1 @@
+"""The styles that respell text: `phobert`, `search` and `search-ascii`."""
