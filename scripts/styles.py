@@ -33,6 +33,10 @@ def runs_of_words(sentences: Sequence[str]) -> list[str]:
     return [run for run in dict.fromkeys(runs) if re.fullmatch("[a-z ]+", without_diacritics(run))]
 
 
+def _everyday_runs(*kinds: str) -> list[str]:
+    return runs_of_words(read_gold(data_path(f"model-labelled/everyday/{kind}.txt") for kind in kinds))
+
+
 def _percent_equal(first: Sequence[str], second: Sequence[str]) -> str:
     return f"{100 * sum(one == other for one, other in zip(first, second, strict=True)) / len(first):.1f}"
 
@@ -89,7 +93,8 @@ def main() -> None:
     segmenter = Segmenter()
     held_out = {
         "CVWS (news)": runs_of_words(cvws()),
-        "everyday": runs_of_words(read_gold(sorted(data_path("model-labelled/everyday").glob("*.txt")))),
+        "Everyday text": _everyday_runs("conversation", "news", "questions", "tech"),
+        "Social media": _everyday_runs("social"),
         "UD-VTB dev (tuned on)": runs_of_words(ud_vtb("dev")),
     }
     print_table(
