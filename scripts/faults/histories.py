@@ -30,7 +30,7 @@ from vws_core.spark.storage.location import Location
 _CHANGING_OPERATIONS = ("write", "make_folder", "rename", "exchange", "link", "delete", "delete_if_empty", "sync")
 _SCHEMA = pa.schema({"id": pa.int64(), "text": pa.string()})
 _STEPS_A_HISTORY = 25
-_SHARE_OF_DEATHS = 0.7
+_SHARE_OF_DEATHS = 0.8  # of the runs; one with little to do may end before its death
 
 
 class DiedError(Exception):
@@ -70,7 +70,7 @@ class Jobs:
         self._folder = folder
         self.input = folder / "in"
         self.output = folder / "out"
-        self._operations = 40  # of the last whole run that had work
+        self._operations = 40  # in a recent whole run
 
     def put(self, path: str, rows: Rows) -> None:
         ids = sorted(rows)
@@ -100,8 +100,7 @@ class Jobs:
             except DiedError:
                 after = self._records()
                 return Ending(set(), True, {name for name in before | after if before.get(name) != after.get(name)})
-        if report.processed:
-            self._operations = len(made)
+        self._operations = (self._operations + len(made)) // 2
         return Ending({failure.partition for failure in report.failures})
 
     def published(self, partition: str) -> list[int]:

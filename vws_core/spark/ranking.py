@@ -47,7 +47,9 @@ def run_ranking(spark: "SparkSession", settings: Settings) -> int:
     request = replace(load_resources(spark, settings).request(settings), customize=False)
     with configured(spark):
         gold = read_gold(spark, settings) if settings.gold else None
-        choices = choose_dictionaries(read_texts(spark, settings), request, gold, settings.save_sets)
+        choices = read_texts(
+            spark, settings, lambda texts, check: choose_dictionaries(texts, request, gold, settings.save_sets, check)
+        )
     if not choices:
         raise VwsError(f"{settings.input} holds no text")
     if gold is not None:

@@ -21,7 +21,7 @@ def read_gold(spark: SparkSession, settings: Settings) -> DataFrame:
     place = locate(spark, settings.gold)
     entries = place.entries() if place.is_file() else place.walk(lambda folder: not is_hidden(folder)).entries
     if any(entry.name.endswith(parquet.ENDING) for entry in entries):
-        return read_texts(spark, replace(settings, input=settings.gold, partitions=()))
+        return read_texts(spark, replace(settings, input=settings.gold, partitions=()), lambda texts, _: texts)
     rows: list[tuple[str, str]] = []
     for stem, file in files_by_stem(place, "labelled files").items():
         corpora = {stem, ONLY_CORPUS} if place.is_file() else {stem}

@@ -1,11 +1,11 @@
 """The segmenting job. Each round, for a night or a micro-batch, chooses dictionaries and updates the output."""
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 
-from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import SparkSession
 
 from vws_core import VwsError
 from vws_core.formats.folders import is_hidden
@@ -22,7 +22,6 @@ from vws_core.spark.settings import FLAGS, Settings
 from vws_core.spark.storage import locate
 from vws_core.spark.table.deciding import Rules, Task
 from vws_core.spark.table.listing import Input, Listing, partition_filter
-from vws_core.spark.table.passes import MiscountError, run_pass
 from vws_core.spark.table.planning import Plan
 from vws_core.spark.table.publishing import Output
 from vws_core.spark.table.reading import Reader
@@ -136,19 +135,20 @@ class Job:
 
     def _choose(self, update: Update, plan: Plan) -> None:
         choices = self._choices
+        texts = self._transform.texts
         tasks = [task for task in plan.tasks.values() if not task.removes_partition]
         settled = choices.settled()
         unsettled = [task for task in tasks if self._corpora_of(task) - settled]
         if unsettled:
             log.info("Choosing dictionaries")
-            self._read_texts(update, unsettled, choices.choose)
+            texts.read(update.groups(unsettled), self._reader, choices.choose)
             if not (self._rules.is_streaming or self._settings.partitions):
                 choices.require_gold_in_use()
         reviewable = set() if self._rules.is_streaming else choices.reviewable()
         arrivals = [task for task in tasks if task.has_new_rows and self._corpora_of(task) & {None, *reviewable}]
         if reviewable and arrivals:
             log.info("Checking the dictionaries against the new text")
-            self._read_texts(update, arrivals, choices.review)
+            texts.read(update.groups(arrivals), self._reader, choices.review)
 
     def _corpora_of(self, task: Task) -> set[str | None]:
         """None stands for any corpus, where only the rows can tell."""
@@ -156,21 +156,6 @@ class Job:
         if record is None or task.has_new_rows:
             return {self._transform.texts.corpus_of(task.partition)}
         return set(dictionaries_of(record))
-
-    def _read_texts(
-        self, update: Update, tasks: Sequence[Task], use: Callable[[DataFrame, Callable[[int], None]], None]
-    ) -> None:
-        """`use` gets the tasks' texts, and a check that it must give the number of texts that it saw."""
-        texts = self._transform.texts
-        rows = sum(task.carried_rows + sum(self._reader.footers[file].rows for file in task.files) for task in tasks)
-
-        def check(seen: int) -> None:
-            if seen != rows * len(texts.columns):
-                raise MiscountError(f"{seen:,} texts were counted in {rows:,} rows")
-
-        files = [file for task in tasks for file in (*task.files, *task.carried, *task.subtracted)]
-        frame = texts.frame(update.groups(tasks), self._reader)
-        run_pass(self._reader, list(dict.fromkeys(files)), lambda: use(frame, check))
 
 
 def _refuse_overlaps(spark: SparkSession, settings: Settings) -> None:

@@ -1,7 +1,8 @@
 """Where a table has its text and the names of its corpora, as the settings say."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import reduce
+from typing import TypeVar
 
 from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
@@ -14,6 +15,7 @@ from vws_core.spark.table.columns import Path, column, type_at
 from vws_core.spark.table.deciding import NEW, Task
 from vws_core.spark.table.fitting import fit_columns
 from vws_core.spark.table.listing import NULL_VALUE, Input, NoDataError, partition_filter, partition_values
+from vws_core.spark.table.passes import MiscountError, run_pass
 from vws_core.spark.table.reading import PARTITION, FaultsFoundError, Reader, literal
 from vws_core.spark.table.records import Failure, Record
 from vws_core.spark.table.rows import Group, rows_of
@@ -21,6 +23,10 @@ from vws_core.spark.table.rows import Group, rows_of
 MAX_ROW_BYTES = 64 << 20
 ONLY_CORPUS = "all"
 _TEXT_TYPES = (T.StringType, T.BinaryType, T.NullType)
+
+Result = TypeVar("Result")
+Use = Callable[[DataFrame, Callable[[int], None]], Result]
+"""Takes a frame of texts, and a check that it must call with the number of texts that it saw."""
 
 
 class Texts:
@@ -71,6 +77,18 @@ class Texts:
         values = [F.lit(None) if type_at(group.schema, path) is None else column(*path) for path in paths]
         return [value.cast("string") for value in values]
 
+    def read(self, groups: Sequence[Group], reader: Reader, use: Use[Result]) -> Result:
+        """Give `use` the groups' texts, as often as it takes to read them all."""
+        tasks = [task for group in groups for task in group.tasks]
+        rows = sum(task.carried_rows + sum(reader.footers[file].rows for file in task.files) for task in tasks)
+
+        def check(seen: int) -> None:
+            if seen != rows * len(self.columns):
+                raise MiscountError(f"{seen:,} texts were counted in {rows:,} rows")
+
+        frame = self.frame(groups, reader)
+        return run_pass(reader, [file for group in groups for file in group.all_files], lambda: use(frame, check))
+
     def frame(self, groups: Sequence[Group], reader: Reader) -> DataFrame:
         """The columns `corpus` and `text`, with a row for each text. One past the size limit is null."""
         frames = []
@@ -89,8 +107,8 @@ def no_data(settings: Settings) -> NoDataError:
     return NoDataError(f"no partition of {settings.input} fits {' '.join(settings.partitions)}")
 
 
-def read_texts(spark: SparkSession, settings: Settings) -> DataFrame:
-    """The whole input as the columns `corpus` and `text`. Any unreadable file is an error."""
+def read_texts(spark: SparkSession, settings: Settings, use: Use[Result]) -> Result:
+    """Give `use` the whole input as the columns `corpus` and `text`. Any unreadable file is an error."""
     table = Input(locate(spark, settings.input))
     reader = Reader(spark, table.root)
     listing = table.list()
@@ -104,10 +122,10 @@ def read_texts(spark: SparkSession, settings: Settings) -> DataFrame:
     texts = Texts(settings)
     try:
         fitting = fit_columns(tasks, {}, reader, texts.misfit, is_proven=False)
+        return texts.read(fitting.groups(tasks), reader, use)
     except FaultsFoundError:
         _refuse([Failure(*fault) for fault in reader.faults.items()], reader)
         raise
-    return texts.frame(fitting.groups(tasks), reader)
 
 
 def _refuse(failures: Sequence[Failure], reader: Reader) -> None:

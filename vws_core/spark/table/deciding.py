@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from typing import NamedTuple
 
 from vws_core.spark.table.changes import Change, is_witnessed
@@ -20,6 +21,8 @@ PRUNED = "pruned"
 # A stream cannot read a large partition again for each new file. Past these, it goes by witnesses and names.
 _MOST_FILES_ALWAYS_COMPARED = 64
 _MOST_BYTES_ALWAYS_COMPARED = 64 << 20
+
+_BY_NAME = attrgetter("name")
 
 _DAMAGED = (
     "the partition's output is damaged, and it held rows that are no longer in the input; restore its files, or pass "
@@ -96,7 +99,7 @@ class Task:
         added = [Source.of(file, contents[file]) for file in self.files]
         return replace(
             self.base,
-            sources=self.base.sources + added,
+            sources=sorted(self.base.sources + added, key=_BY_NAME),
             departed=self.departed,
             outputs={**self.base.outputs, **outputs},
             rows=self.base.rows + self.carried_rows + sum(source.content.rows for source in added),
@@ -148,7 +151,8 @@ def decide(change: Change, overlap: Overlap, rules: Rules, is_damaged: bool, out
     anew = _reason_to_write_anew(change, rules, drops, is_damaged, outdated)
     if anew is None and not _brings_rows(change, matched):
         arrived = [Source.of(file, change.sightings[file].content) for file in change.arrived]
-        return replace(change.record, sources=[*change.staying.values(), *arrived], departed=departed)
+        sources = sorted([*change.staying.values(), *arrived], key=_BY_NAME)
+        return replace(change.record, sources=sources, departed=departed)
     reason = anew or (NEW_FILES if change.record.outputs else NEW)
     # The batch job keeps a partition in few files, unless that would take carrying rows over.
     if anew is None and not matched and (rules.is_streaming or kept):

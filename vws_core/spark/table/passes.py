@@ -28,6 +28,7 @@ class MiscountError(Exception):
 
 def run_pass(reader: Reader, files: Sequence[File], action: Callable[[], T]) -> T:
     """Run `action`, which reads these files, until it succeeds or files are found to be at fault."""
+    files = list(dict.fromkeys(files))  # One that has moved is read for two partitions.
     for pause in RETRY_PAUSES:
         try:
             return action()

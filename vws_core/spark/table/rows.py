@@ -40,6 +40,11 @@ class Group:
     def files(self) -> list[File]:
         return [file for task in self.tasks for file in (*task.files, *task.carried)]
 
+    @property
+    def all_files(self) -> list[File]:
+        """With those that are read only to be subtracted."""
+        return [*self.files, *(file for task in self.tasks for file in task.subtracted)]
+
 
 def rows_of(group: Group, reader: Reader) -> DataFrame:
     """The group's columns, and HASH, FILE and PARTITION."""

@@ -77,14 +77,13 @@ class Written:
 
 def write(group: Group, reader: Reader, transform: Transform, stagings: Stagings) -> dict[str, Written]:
     """The tasks of a group must be protected alike."""
-    files = [*group.files, *(file for task in group.tasks for file in task.subtracted)]
 
     def write_once() -> dict[str, Written]:
         staging = stagings.new(group.tasks[0].partition)
         reader.require_spelling(staging)
         return _write(group, reader, transform, staging)
 
-    return run_pass(reader, list(dict.fromkeys(files)), write_once)
+    return run_pass(reader, group.all_files, write_once)
 
 
 def _write(group: Group, reader: Reader, transform: Transform, staging: Location) -> dict[str, Written]:
