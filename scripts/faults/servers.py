@@ -173,6 +173,9 @@ def _spark_properties(store: str, keys: str) -> dict[str, str]:
     return {f"spark.hadoop.fs.s3a.{name}": value for name, value in connector.items()} | {
         "spark.driver.extraClassPath": f"{PROGRAMS}/s3a/*",
         "spark.executor.extraClassPath": f"{PROGRAMS}/s3a/*",
+        # By default a client sleeps 0.4 seconds whenever it closes a file before the NameNode has heard of its block.
+        "spark.hadoop.dfs.client.block.write.locateFollowingBlock.initial.delay.ms": "10",
+        "spark.hadoop.dfs.client.block.write.locateFollowingBlock.retries": "12",
         "spark.hadoop.hadoop.security.key.provider.path": keys,
     }
 

@@ -66,14 +66,17 @@ def test_a_customised_dictionary_is_stored_and_serves_later_nights(site):
     assert read(site.output)["corpus=a/date=2"] == ["xe_đạp"]
 
 
-def test_a_persons_edit_of_a_stored_list_is_used_for_its_corpus(site):
-    write(site.input / "corpus=a/1.parquet", [TEXT])
+def test_a_persons_edit_of_a_stored_list_is_used_and_outlasts_customising_again(site):
+    write(site.input / "corpus=a/1.parquet", [f"{TEXT} Ngày {n}." for n in range(20)])
     write(site.input / "corpus=b/1.parquet", ["Sinh viên đến Hà Nội."])
     site.run(customize=True, algorithm="mm")
-    write_words(site.output / "_vws" / site.report["corpora"]["a"]["word_list"], "đến trường")
+    with (site.output / "_vws" / site.report["corpora"]["a"]["word_list"]).open("a", encoding="utf-8") as words:
+        words.write("đến trường\n")
 
     assert site.run(customize=True, algorithm="mm").processed == {"corpus=a": "dictionary changed"}
-    assert read(site.output)["corpus=a"] == ["Học sinh đến_trường bằng xe đạp."]
+    assert "đến_trường" in read(site.output)["corpus=a"][0]
+    assert not site.run(customize=True, algorithm="mm", choose_again=True).processed
+    assert site.report["corpora"]["a"]["chosen_in_this_run"]
 
 
 def test_labelled_text_steers_the_choice(site):

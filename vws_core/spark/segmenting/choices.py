@@ -12,6 +12,7 @@ from pyspark.sql import functions as F
 
 from vws_core import Dictionary
 from vws_core.selection.choose import NONE_OFFERED, Choice
+from vws_core.selection.customise import Edits
 from vws_core.spark.choosing.distributed import choose_dictionaries
 from vws_core.spark.segmenting.gold import read_gold, require_gold_for_some
 from vws_core.spark.segmenting.resources import Resources
@@ -101,7 +102,7 @@ class Choices:
             if record.name and self._stands(corpus) and not self._is_settled(corpus)
         }
         pinned = {**self._settings.pinned, **{corpus: str(record.name) for corpus, record in edited.items()}}
-        request = replace(self._request, pinned=pinned)
+        request = replace(self._request, pinned=pinned, edits=self._edits())
         unsettled = _only_where(texts, self.settled(), are_wanted=False)
         chosen = choose_dictionaries(unsettled, request, self._gold, self._settings.save_sets, check_rows=check_rows)
         for corpus, choice in chosen.items():
@@ -179,6 +180,15 @@ class Choices:
         self._records[corpus] = record
         self._output.state.choices[corpus] = vars(record)
         self._is_saved = False
+
+    def _edits(self) -> dict[str, Edits]:
+        """What people have changed in the stored lists of the corpora that may now be customised again."""
+        edits = {}
+        for corpus, record in self._records.items():
+            if self._settings.customize and record.word_list and not self._is_settled(corpus):
+                file = self._output.meta / record.word_list
+                edits[corpus] = Edits.in_word_list(file.read_whole() or b"", str(file))
+        return edits
 
     def _load(self, record: ChoiceRecord) -> Dictionary:
         file = self._output.meta / str(record.word_list)

@@ -9,8 +9,9 @@ from pyspark.sql import DataFrame, SparkSession
 from vws_core import VwsError
 from vws_core.formats.folders import is_hidden
 from vws_core.formats.gold import parse_gold
+from vws_core.spark.routing import ONLY_CORPUS
 from vws_core.spark.segmenting.resources import files_by_stem
-from vws_core.spark.segmenting.texts import ONLY_CORPUS, read_texts
+from vws_core.spark.segmenting.texts import read_texts
 from vws_core.spark.settings import Settings
 from vws_core.spark.storage import locate
 from vws_core.spark.table import parquet

@@ -37,13 +37,9 @@ def load_resources(spark: SparkSession, settings: Settings) -> Resources:
     if settings.dictionaries:
         for name, file in files_by_stem(locate(spark, settings.dictionaries), "dictionaries").items():
             candidates[name] = Dictionary.from_bytes(file.read_named(), name, str(file))
-    for corpus, name in settings.pinned.items():
-        if name not in candidates:
-            raise VwsError(
-                f"the corpus {corpus!r} is pinned to {name!r}, but the dictionaries are: "
-                f"{', '.join(candidates) or 'none (give --dictionaries)'}"
-            )
-    return Resources(model, model_file, user_words, candidates)
+    resources = Resources(model, model_file, user_words, candidates)
+    resources.request(settings).require_pins_offered()
+    return resources
 
 
 def files_by_stem(place: Location, what: str) -> dict[str, Location]:

@@ -2,20 +2,20 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cache, lru_cache
-from itertools import pairwise
+from functools import cache
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from pyspark import Accumulator, AccumulatorParam, Broadcast, TaskContext
+from pyspark import Accumulator, AccumulatorParam, TaskContext
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from vws_core import Dictionary, Model, Segmenter
+from vws_core import Segmenter
 from vws_core.formats.columns import INVALID_TEXT
+from vws_core.spark.routing import Segmenters, map_groups, number_corpora
 from vws_core.spark.segmenting.texts import MAX_ROW_BYTES, Texts, bounded
 from vws_core.spark.table.columns import column
 from vws_core.spark.table.identity import Content, content_of, runs_of
@@ -24,7 +24,6 @@ from vws_core.spark.table.rows import Group
 from vws_core.spark.udfs import Batches, as_argument, vectorized
 
 TOO_LONG = f"longer than {MAX_ROW_BYTES >> 20} MiB"
-_MOST_SEGMENTERS_KEPT = 32
 
 
 @dataclass
@@ -45,24 +44,6 @@ class Tally:
 
 
 Tallies = dict[tuple[int, int], Tally]  # by the place of the text column, and by Spark task
-
-
-@dataclass(frozen=True)
-class Segmenters:
-    """What the executors need. A worker unpickles only the dictionaries that its rows call for."""
-
-    algorithm: str
-    model: "Broadcast[Model]"
-    user_words: "Broadcast[Dictionary]"
-    dictionaries: "Mapping[str, Broadcast[Dictionary]]"  # by corpus
-
-    def lookup(self) -> Callable[[str], Segmenter]:
-        @lru_cache(maxsize=_MOST_SEGMENTERS_KEPT)
-        def build(dictionary: "Broadcast[Dictionary] | None") -> Segmenter:
-            words = None if dictionary is None else dictionary.value
-            return Segmenter(self.algorithm, words, self.user_words.value, self.model.value)
-
-        return lambda corpus: build(self.dictionaries.get(corpus))
 
 
 class _LatestByTask(AccumulatorParam[Tallies]):
@@ -129,22 +110,25 @@ def _segment_batch(
         return texts
     valid = _without_invalid(texts)
     is_bad = _numpy(too_long) | (_numpy(texts.is_valid()) & _numpy(valid.is_null()))
-    corpora = corpora.view(pa.large_binary()).dictionary_encode()
-    names = [name.decode(errors="replace") for name in corpora.dictionary.to_pylist()]
-    keys = _numpy(files).astype(np.int64) * len(names) + _numpy(corpora.indices)
-    is_mixed = np.count_nonzero(np.diff(keys)) >= len(np.unique(keys))
-    if is_mixed:
-        order = np.argsort(keys, kind="stable")
-        valid, keys, is_bad = valid.take(order), keys[order], is_bad[order]
-    results = []
-    for start, end in pairwise([0, *(np.flatnonzero(np.diff(keys)) + 1), len(keys)]):
-        file, name = divmod(int(keys[start]), len(names))
-        run, began = valid[start:end], time.perf_counter()
-        results.append(segmenter_of(names[name]).segment_batch(run, style=style))
-        seconds = time.perf_counter() - began
-        tally.counts[file, names[name]] += Counts(len(run), _syllables(run), int(is_bad[start:end].sum()), seconds)
-    result = pa.concat_arrays(results) if len(results) > 1 else results[0]
-    return result.take(np.argsort(order)) if is_mixed else result
+    names, corpus_numbers = number_corpora(corpora)
+    groups = _numpy(files).astype(np.int64) * len(names) + corpus_numbers
+
+    def counts_of(group: int) -> Counts:
+        file, corpus = divmod(group, len(names))
+        return tally.counts[file, names[corpus]]
+
+    def segment(group: int, its_texts: pa.Array) -> pa.Array:
+        began = time.perf_counter()
+        result: pa.Array = segmenter_of(names[group % len(names)]).segment_batch(its_texts, style=style)
+        counts = counts_of(group)
+        counts.seconds += time.perf_counter() - began
+        counts.rows += len(its_texts)
+        counts.syllables += _syllables(its_texts)
+        return result
+
+    for group, bad_rows in zip(*np.unique(groups[is_bad], return_counts=True), strict=True):
+        counts_of(int(group)).bad_rows += int(bad_rows)
+    return map_groups(valid, groups, segment)
 
 
 def _without_invalid(texts: pa.Array) -> pa.Array:

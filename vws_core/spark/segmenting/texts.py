@@ -9,19 +9,19 @@ from pyspark.sql import functions as F
 from pyspark.sql import types as T
 
 from vws_core.errors import VwsError
+from vws_core.spark.routing import ONLY_CORPUS, corpus_name
 from vws_core.spark.settings import Settings
 from vws_core.spark.storage import locate
 from vws_core.spark.table.columns import Path, column, type_at
 from vws_core.spark.table.deciding import NEW, Task
 from vws_core.spark.table.fitting import fit_columns
-from vws_core.spark.table.listing import NULL_VALUE, Input, NoDataError, partition_filter, partition_values
+from vws_core.spark.table.listing import Input, NoDataError, partition_filter, partition_values
 from vws_core.spark.table.passes import MiscountError, run_pass
 from vws_core.spark.table.reading import PARTITION, FaultsFoundError, Reader, literal
 from vws_core.spark.table.records import Failure, Record
 from vws_core.spark.table.rows import Group, rows_of
 
 MAX_ROW_BYTES = 64 << 20
-ONLY_CORPUS = "all"
 _TEXT_TYPES = (T.StringType, T.BinaryType, T.NullType)
 
 Result = TypeVar("Result")
@@ -69,8 +69,7 @@ class Texts:
             return F.element_at(literal(by_folder, "string"), F.col(PARTITION) + 1)
         if self._settings.corpus_key not in group.schema.names:
             return F.lit(ONLY_CORPUS)
-        value = column(self._settings.corpus_key).cast("string")
-        return F.when(value != "", value).otherwise(NULL_VALUE)
+        return corpus_name(column(self._settings.corpus_key))
 
     def texts_in(self, group: Group) -> list[Column]:
         paths = [text.path_in(group.schema.names) for text in self.columns]

@@ -3,17 +3,16 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from pyspark import Broadcast
 from pyspark.sql import DataFrame, SparkSession
 
-from vws_core import Dictionary
+from vws_core.spark.routing import Segmenters
 from vws_core.spark.segmenting.choices import Choices, fingerprint
 from vws_core.spark.segmenting.resources import Resources
-from vws_core.spark.segmenting.tallying import Counts, Segmenters, with_segments
+from vws_core.spark.segmenting.tallying import Counts, with_segments
 from vws_core.spark.segmenting.texts import MAX_ROW_BYTES, Texts
 from vws_core.spark.settings import Settings
 from vws_core.spark.table.deciding import Task
@@ -31,7 +30,7 @@ class Segmenting:
         self._resources = resources
         self._choices = choices
         self._recipe = self._recipe_with(resources.model.fingerprint)
-        self._broadcasts: dict[str, Broadcast[Dictionary]] = {}
+        self._broadcasts: dict[str, Broadcast[Any]] = {}
         self.texts = Texts(settings)
         self.misfit = self.texts.misfit
         self.text_paths = self.texts.paths()
@@ -80,31 +79,26 @@ class Segmenting:
         files = (self._resources.model.to_bytes(), self._resources.model_file)
         return {self._recipe_with(hashlib.sha256(file).hexdigest()) for file in files}
 
-    @cached_property
-    def _segmenters(self) -> Segmenters:
-        broadcast = self._spark.sparkContext.broadcast
-        model = broadcast(self._resources.model)
-        return Segmenters(self._settings.algorithm, model, broadcast(self._resources.user_words), {})
-
     def _ship(self, corpora: set[str | None]) -> Segmenters:
         """Broadcast what these corpora need. None stands for rows that may be of any corpus."""
         settled = self._choices.settled()
         by_corpus = {}
         for corpus in settled if None in corpora else settled & corpora:
             dictionary = self._choices.dictionary(corpus)
-            if dictionary is None:
-                continue
-            if dictionary.fingerprint not in self._broadcasts:
-                self._broadcasts[dictionary.fingerprint] = self._spark.sparkContext.broadcast(dictionary)
-            by_corpus[corpus] = self._broadcasts[dictionary.fingerprint]
-        return replace(self._segmenters, dictionaries=by_corpus)
+            if dictionary is not None:
+                by_corpus[corpus] = self._broadcast(dictionary.fingerprint, dictionary)
+        model = self._broadcast("model", self._resources.model)
+        user_words = self._broadcast("user words", self._resources.user_words)
+        return Segmenters(self._settings.algorithm, model, user_words, by_corpus)
+
+    def _broadcast(self, name: str, value: object) -> "Broadcast[Any]":
+        if name not in self._broadcasts:
+            self._broadcasts[name] = self._spark.sparkContext.broadcast(value)
+        return self._broadcasts[name]
 
     def release(self) -> None:
         """Free the broadcasts, since the session may outlive the job."""
-        shared: list[Broadcast[Any]] = (
-            [self._segmenters.model, self._segmenters.user_words] if "_segmenters" in vars(self) else []
-        )
-        for broadcast in (*shared, *self._broadcasts.values()):
+        for broadcast in self._broadcasts.values():
             broadcast.destroy()
 
 
