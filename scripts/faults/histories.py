@@ -70,6 +70,7 @@ class Jobs:
         self._folder = folder
         self.input = folder / "in"
         self.output = folder / "out"
+        self.renames_by_copying = folder.is_object_store
         self._operations = 40  # in a recent whole run
 
     def put(self, path: str, rows: Rows) -> None:
@@ -86,8 +87,7 @@ class Jobs:
         (self.input / path).rename(self.input / target)
 
     def run(self, run: Run) -> Ending:
-        # An object store gives a moved file a new time, so that a stream's output would ask about it.
-        repeats = "skip" if self.input.is_object_store else "ask"
+        repeats = "skip" if run.skips_repeats else "ask"
         common: dict[str, Any] = {"input": self.input.uri, "output": self.output.uri, "repeats": repeats}
         before = self._records()
         with mortal(type(self.output), float("inf") if run.death is None else run.death * self._operations) as made:

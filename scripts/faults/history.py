@@ -24,6 +24,7 @@ class Run:
     is_stream: bool = False
     prune: bool = False
     force: bool = False
+    skips_repeats: bool = False
     death: float | None = None  # how far through its file operations the run dies, from 0 to 1
 
 
@@ -36,6 +37,8 @@ class Ending:
 
 class System(Protocol):
     """An input and an output, with the jobs between them."""
+
+    renames_by_copying: bool
 
     def put(self, path: str, rows: Rows) -> None: ...
 
@@ -52,6 +55,7 @@ class System(Protocol):
 class Partition:
     files: Files = field(default_factory=dict)
     seen: Files = field(default_factory=dict)  # the files at the last run
+    untouched: set[Rows] = field(default_factory=set)  # those of them that have not been written again
     deleted: set[Rows] = field(default_factory=set)  # earlier files whose rows are kept
     published: Rows = frozenset()
 
@@ -67,10 +71,13 @@ class Partition:
         new_files = {name for name, rows in self.files.items() if rows not in self.seen.values()}
         whole = union(rows for rows in (*self.seen.values(), *self.deleted) if rows <= present)
         is_compaction = bool(whole) and whole == present & self.published
-        if cut and new_files and new_files == self.files.keys() and not is_compaction:
+        is_all_new = bool(cut and new_files) and not self.untouched & set(self.files.values())
+        if is_all_new and not is_compaction:
             return present
         if overwritten := union(rows for name, rows in cut.items() if name in new_files):
             return present if self.published - present <= overwritten else None
+        if is_all_new and present - self.published:
+            return None
         return present | self.published
 
     def may_fail(self, run: Run, is_streamed: bool) -> bool:
@@ -87,6 +94,7 @@ class Partition:
         present = union(self.files.values())
         self.deleted = {old for old in (*self.seen.values(), *self.deleted) if old <= rows - present}
         self.seen = dict(self.files)
+        self.untouched = set(self.files.values())
         self.published = rows
 
 
@@ -143,6 +151,8 @@ class History:
             files[target] = files.pop(victim)
             self._system.move(_path(name, victim), _path(name, target))
             before = dict(files)
+            if self._system.renames_by_copying:
+                partition.untouched.discard(files[target])
         elif kind == "add":
             files[choose(free)] = self._new_rows()
         elif kind == "restore":
@@ -167,6 +177,7 @@ class History:
         for file, rows in files.items():
             if before.get(file) != rows:
                 self._system.put(_path(name, file), rows)
+                partition.untouched.discard(rows)
         self._is_settled = False
         self._note(kind, f"{name}: { ({file: sorted(rows) for file, rows in files.items()}) }")
 
@@ -190,7 +201,9 @@ class History:
         is_stream = chance() < self._share_of_streams
         prune = not is_stream and chance() < _SHARE_OF_A_FLAG
         force = not is_stream and chance() < (0.5 if prune else _SHARE_OF_A_FLAG)
-        run = Run(is_stream, prune, force, chance() if chance() < self._share_of_deaths else None)
+        # A file that was moved by copying has a new time, so a stream's output would ask about it.
+        skips_repeats = self._is_moving and self._system.renames_by_copying
+        run = Run(is_stream, prune, force, skips_repeats, chance() if chance() < self._share_of_deaths else None)
         expected = {name: each.expected(run, self._is_streamed) for name, each in self._partitions.items()}
         unsure = {name for name, each in self._partitions.items() if each.may_fail(run, self._is_streamed)}
         self._note("stream" if is_stream else "batch", run)

@@ -22,7 +22,8 @@ def hash_of(row):
 class Memory:
     """A row is an id, or else a string, which stands for a row that has only text."""
 
-    def __init__(self):
+    def __init__(self, renames_by_copying=False):
+        self.renames_by_copying = renames_by_copying
         self.files, self.rows, self.records = {}, {}, {}
         self.clock = itertools.count(1)
         self.is_streamed = False
@@ -38,7 +39,7 @@ class Memory:
 
     def move(self, path, target):
         old = self.files.pop(path)
-        self.files[target] = file_at(target, old.size, old.modified)
+        self.files[target] = file_at(target, old.size, next(self.clock) if self.renames_by_copying else old.modified)
         self.rows[self.files[target]] = self.rows[old]
 
     def published(self, partition=""):
@@ -74,7 +75,7 @@ class Memory:
         inputs = {partition: [] for partition in self.records}
         for file in self.files.values():
             inputs.setdefault(file.partition, []).append(file)
-        rules = Rules(run.is_stream, self.is_streamed, run.prune, run.force, repeats)
+        rules = Rules(run.is_stream, self.is_streamed, run.prune, run.force, "skip" if run.skips_repeats else repeats)
         self.plan = plan(Situation(inputs, self.records, **{"wanted": set(inputs)} | situation), rules, self)
         if run.death is not None and run.death < 0.5:
             return Ending(set(), has_died=True)

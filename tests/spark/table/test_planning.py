@@ -13,7 +13,12 @@ both_jobs = pytest.mark.parametrize("job", [BATCH, STREAM], ids=["batch", "strea
 def test_thousands_of_random_histories_give_the_references_rows():
     counts = Counter()
     for seed in range(3000):
-        history = History(Memory(), seed, PARTITIONED if seed % 3 else UNPARTITIONED, share_of_deaths=0.2)
+        history = History(
+            Memory(renames_by_copying=seed % 4 == 0),
+            seed,
+            PARTITIONED if seed % 3 else UNPARTITIONED,
+            share_of_deaths=0.2,
+        )
         for _ in range(25):
             history.step()
         counts += history.counts
@@ -45,7 +50,7 @@ def test_an_idle_run_reads_nothing_and_a_rename_or_a_compaction_writes_nothing(j
     table.put("bc", [4, 3])
     table.run(job)
     assert not table.plan.tasks
-    assert [source.name for source in table.records[""].sources] == ["z", "bc"]
+    assert [source.name for source in table.records[""].sources] == ["bc", "z"]
 
 
 @both_jobs
@@ -59,6 +64,27 @@ def test_a_compaction_that_has_not_yet_deleted_its_old_files_waits(job):
     table.remove("b")
     assert not table.run(job).failed
     assert table.published() == [1, 2, 3]
+
+
+def test_an_export_that_is_written_again_with_one_row_corrected_replaces_that_row():
+    table = table_of(BATCH, empty=[], a=[1, 2], b=[3, 4])
+    for old, rows in {"empty": [], "a": [1, 2], "b": [3, 5]}.items():
+        table.remove(old)
+        table.put(f"{old} again", rows)
+    table.run(BATCH)
+    assert (table.published(), table.plan.tasks[""].removed_rows) == ([1, 2, 3, 5], 1)
+
+
+@pytest.mark.parametrize(("job", "repeats", "rows"), [(Run(prune=True), "ask", [1, 3]), (BATCH, "skip", [1, 2, 3])])
+def test_new_files_that_lack_one_whole_old_file_fail_until_the_user_says(job, repeats, rows):
+    table = table_of(BATCH, a=[1], b=[2])
+    table.remove("a")
+    table.remove("b")
+    table.put("c", [1, 3])
+    table.run(BATCH)
+    assert "but for those of b; pass --prune" in reason(table)
+    table.run(job, repeats=repeats)
+    assert table.published() == rows
 
 
 def test_a_copy_holds_back_only_itself_in_a_stream_until_the_user_wants_it():
@@ -109,7 +135,7 @@ def test_the_same_short_message_may_come_again():
 
 
 def test_a_stream_reads_a_large_partition_again_only_for_a_reason(monkeypatch):
-    monkeypatch.setattr(deciding, "_MOST_FILES_ALWAYS_COMPARED", 0)
+    monkeypatch.setattr(deciding, "_MOST_COMPARED_PER_NEW_BYTE", 0)
     table = table_of(STREAM, a=[1, 2], b=[3, 4])
     table.remove("a")
     table.put("c", [5])

@@ -39,6 +39,12 @@ class Change:
         return self.record.rows - held - self.moved_rows
 
     @property
+    def is_all_rewritten(self) -> bool:
+        """Whether no published file is still there as it was. A rename leaves a file's stamp as it was."""
+        recorded = {source.stamp for source in self.record.sources}
+        return not any(source.content.rows and source.stamp in recorded for source in self.staying.values())
+
+    @property
     def seen(self) -> set[int]:
         return {witness for file in self.arrived for witness in self.sightings[file].seen}
 

@@ -1,6 +1,6 @@
 """The rule for one partition: which published rows stay, and which arrived rows are new."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from typing import NamedTuple
@@ -18,9 +18,9 @@ NEW_FILES = "new files"
 INPUT_CHANGED = "input changed"
 PRUNED = "pruned"
 
-# A stream cannot read a large partition again for each new file. Past these, it goes by witnesses and names.
-_MOST_FILES_ALWAYS_COMPARED = 64
-_MOST_BYTES_ALWAYS_COMPARED = 64 << 20
+# A stream cannot read a large partition again for each new file. Past this, it goes by witnesses and names.
+_MOST_COMPARED_PER_NEW_BYTE = 64
+_LEAST_COST_OF_A_FILE = 1 << 20  # in bytes
 
 _BY_NAME = attrgetter("name")
 
@@ -34,7 +34,11 @@ _SAME_OR_NEW = (
 )
 _OVERWRITTEN = (
     "it was overwritten, and its old rows cannot be told from those of deleted files, which are kept; pass --prune "
-    "to remove both"
+    "to remove both, or --repeats skip to keep both"
+)
+_REPLACED_OR_DELETED = (
+    "the partition's files are all new, and hold its old rows but for those of {}; pass --prune if that file was "
+    "replaced, or --repeats skip to keep its rows"
 )
 
 
@@ -115,9 +119,9 @@ def needs_comparing(change: Change, rules: Rules) -> bool:
     """Whether the arrived rows must be compared with the published ones."""
     if not change.arrived or change.orphans <= 0 or not change.comparable:
         return False
-    sizes = change.record.outputs.values()
-    is_small = len(sizes) <= _MOST_FILES_ALWAYS_COMPARED and sum(sizes) <= _MOST_BYTES_ALWAYS_COMPARED
-    if is_small or not rules.is_streaming:
+    cost = sum(max(size, _LEAST_COST_OF_A_FILE) for size in change.record.outputs.values())
+    earned = max(sum(file.size for file in change.arrived), _LEAST_COST_OF_A_FILE)
+    if cost <= _MOST_COMPARED_PER_NEW_BYTE * earned or not rules.is_streaming:
         return True
     if any(not source.content.witnesses for source in change.vanished):
         return True
@@ -138,7 +142,9 @@ def decide(change: Change, overlap: Overlap, rules: Rules, is_damaged: bool, out
     left = change.orphans - matched
     if left > 0 and is_damaged and not rules.mirrors_input:
         raise UndecidedError(File(change.partition, "", is_output=True), _DAMAGED.format(rules.pruning_flags))
-    drops = left > 0 and (rules.mirrors_input or (not rules.keeps_rows and _is_replaced(change, returned)))
+    drops = left > 0 and (
+        rules.mirrors_input or (not rules.keeps_rows and _is_replaced(change, returned, matched, rules))
+    )
     if matched and not (returned or drops or overlap.is_keyed or rules.mirrors_input):
         if rules.repeats == ASK:
             raise UndecidedError(change.comparable[0], _SAME_OR_NEW.format(matched))
@@ -187,19 +193,25 @@ def _returned_sources(change: Change, overlap: Overlap) -> list[Source]:
     return []
 
 
-def _is_replaced(change: Change, returned: list[Source]) -> bool:
+def _is_replaced(change: Change, returned: list[Source], matched: int, rules: Rules) -> bool:
     """Whether the rows that the input no longer holds were replaced, and not merely deleted."""
-    lost = _without(change.vanished, returned)
+    lost = _with_rows(_without(change.vanished, returned))
     if not change.arrived or not lost:
         return False
-    if not change.staying and not returned:
+    is_edited = matched > 0 and not returned  # Part of some file has come back.
+    has_old_files = bool(returned or _with_rows(change.staying.values()))
+    if change.is_all_rewritten and (is_edited or not has_old_files):
         return True
     arrived = {file.name: file for file in change.arrived}
     overwritten = [arrived[source.name] for source in lost if source.name in arrived]
-    deleted = [source for source in lost if source.name not in arrived] + _without(change.departed, returned)
-    if overwritten and any(source.content.key != Content().key for source in deleted):
+    just_deleted = [source for source in lost if source.name not in arrived]
+    if overwritten and not just_deleted and not _with_rows(_without(change.departed, returned)):
+        return True
+    if rules.repeats == ASK and overwritten:
         raise UndecidedError(overwritten[0], _OVERWRITTEN)
-    return bool(overwritten)
+    if rules.repeats == ASK and change.is_all_rewritten and _brings_rows(change, matched):
+        raise UndecidedError(change.arrived[0], _REPLACED_OR_DELETED.format(just_deleted[0].name))
+    return False
 
 
 def _reason_to_write_anew(
@@ -222,6 +234,10 @@ def _brings_rows(change: Change, matched: int) -> bool:
     if not change.record.outputs:
         return bool(change.arrived)
     return sum(change.sightings[file].content.rows for file in change.arrived) > matched
+
+
+def _with_rows(sources: Iterable[Source]) -> list[Source]:
+    return [source for source in sources if source.content.key != Content().key]
 
 
 def _without(sources: list[Source], others: list[Source]) -> list[Source]:
