@@ -14,6 +14,7 @@ import pytest
 
 from tests.texts import LABELLED, RAW
 from vws_core import kernel
+from vws_core.kernel import machine_code
 
 
 def run(*command, **options):
@@ -23,9 +24,16 @@ def run(*command, **options):
 
 
 @pytest.fixture(params=["wheel", "git"])
-def requirement(request, tmp_path, pytestconfig):
+def requirement(request, tmp_path, pytestconfig, monkeypatch):
     source = tmp_path / "source"
     shutil.copytree(pytestconfig.rootpath, source, ignore=shutil.ignore_patterns(".*", "build", "__pycache__"))
+    # The build finds this machine's code compiled already, which saves a minute.
+    monkeypatch.setenv("VWS_PROCESSORS", "native")
+    kernel.warm_up()
+    (source / "build/kernel").mkdir(parents=True)
+    cache = Path(os.environ.get("NUMBA_CACHE_DIR") or Path(kernel.__file__).with_name("__pycache__"))
+    for file in cache.glob(f"*{machine_code.file_ending()}"):
+        shutil.copy(file, source / "build/kernel")
     if request.param == "wheel":
         run(sys.executable, "-m", "build", "--wheel", "--no-isolation", source)
         return next(source.glob("dist/*.whl"))
@@ -41,9 +49,9 @@ def test_an_installed_package_runs_the_command_and_the_job(requirement, tmp_path
     packages = next(home.glob("lib/*/site-packages"))
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     run(home / "bin/python", *"-m pip install --no-deps --no-build-isolation --ignore-installed".split(), requirement)
-    kernel.warm_up()
-    cache = Path(kernel.__file__).with_name("__pycache__")
-    settings = {"cwd": tmp_path, "env": {"NUMBA_CACHE_DIR": str(cache), "SPARK_LOCAL_IP": "127.0.0.1", **os.environ}}
+    cache = tmp_path / "cache"
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(cache), "SPARK_LOCAL_IP": "127.0.0.1", "PYTHONPATH": ""}
+    settings = {"cwd": tmp_path, "env": environment}
 
     assert str(packages) in run(home / "bin/python", "-c", "import vws_core; print(vws_core)", **settings)
     assert run(home / "bin/vws", "segment", input=RAW[0], **settings) == LABELLED[0]
@@ -52,3 +60,4 @@ def test_an_installed_package_runs_the_command_and_the_job(requirement, tmp_path
     pq.write_to_dataset(pa.table({"text": RAW[:2], "corpus": ["a", "b"]}), tmp_path / "in", ["corpus"])
     run(home / "bin/vws", "job", "--input", "in", "--output", "out", **settings)
     assert pq.read_table(tmp_path / "out")["segmented"].to_pylist() == LABELLED[:2]
+    assert not cache.exists(), "the installed package compiled something"

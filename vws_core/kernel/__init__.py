@@ -3,11 +3,8 @@
 
 def warm_up() -> None:
     """Compiles the kernel now, or loads it, rather than at its first use."""
-    from .pipeline import describe_gaps, segment_rows
-    from .respelling.chunks import copy_without_markers, respell_rows
-    from .transcoding import copy_underscores, to_utf8, to_utf32
+    from . import calls  # noqa: F401  It imports every module that has an entry point.
+    from .compiling import ENTRY_POINTS
 
-    for entry_point in (segment_rows, describe_gaps, copy_underscores, to_utf8, to_utf32):
+    for entry_point in ENTRY_POINTS:
         entry_point.load()
-    respell_rows.load()
-    copy_without_markers.load()

@@ -187,7 +187,7 @@ def _respelt(plan: Plan, respeller: Respeller, data: Buffer, offsets: np.ndarray
 
 def _run_respelt(plan: Plan, respeller: Respeller, rows: Rows) -> Output:
     """A piece at a time, so that the text stays in the CPU's cache from one pass to the next."""
-    out = np.empty(rows.size + rows.size // 2, np.uint8)
+    out = result_memory(rows.size + rows.size // 2)
     row_ends = [np.zeros(1, np.int64)]
     size = 0
     for piece in rows.pieces(_RESPELT_PIECE_BYTES):

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from ..intrinsics import Buffer
+from ..memory import table_memory
 from . import chunks, unspaced
 from .chunks import ASCII_TERMS, PHOBERT, TERMS, respell_rows
 from .unspaced import COST_OF_A_NAT, COSTS_SIZE, EDGE, FIRST_SYLLABLE, FOREIGN, LETTER_CONTEXT, MAX_UNITS, SYMBOLS
@@ -60,8 +61,8 @@ class Respeller(threading.local):
         kept: np.ndarray | None = None,
     ) -> None:
         memory = {
-            chunks.REMEMBERED: np.zeros(chunks.REMEMBERED_FIELDS, np.int64),
-            chunks.STOPS: np.zeros(chunks.STRETCH_BYTES, np.int64),
+            chunks.REMEMBERED: table_memory(chunks.REMEMBERED_FIELDS, np.int64),
+            chunks.CHUNKS: np.zeros(chunks.CHUNKS_FIELDS, np.int64),
         }
         if style != PHOBERT:
             if trie is None or costs is None or costs.size != COSTS_SIZE:

@@ -28,7 +28,7 @@ PHOBERT, TERMS, ASCII_TERMS = range(3)
 NO_ROOM_TO_WRITE = -1
 NO_ROOM_TO_WORK = -2
 BLOCK_BYTES = 64
-STRETCH_BYTES = 8 * BLOCK_BYTES
+_STRETCH_BYTES = 8 * BLOCK_BYTES
 
 _UNDERSCORE, _LINE_FEED, _RETURN = b"_\n\r"
 _MOST_BYTES_A_CODE = 4
@@ -37,12 +37,18 @@ _MOST_BYTES_A_CODE = 4
 _ENTRY_FIELDS = 4
 _ENTRY_BYTES = 16
 _LENGTH_SHIFT = 56
-_ENTRY_BITS = 16
+_ENTRY_BITS = 15  # Each entry has a spare, in the same cache line.
 _LOW_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _HIGH_MULTIPLIER = np.uint64(0xC2B2AE3D27D4EB4F)
 
-REMEMBERED_FIELDS = _ENTRY_FIELDS << _ENTRY_BITS
+REMEMBERED_FIELDS = 2 * _ENTRY_FIELDS << _ENTRY_BITS
 """They are all zeros at first, which says truly that the empty chunk becomes nothing."""
+
+# What is noted of each chunk in a stretch: where it ends, its entry, and its bytes.
+_STOP, _ENTRY, _LOW, _HIGH = range(4)
+_CHUNK_FIELDS = 4
+_NEVER_REMEMBERED = -1
+CHUNKS_FIELDS = _CHUNK_FIELDS * _STRETCH_BYTES
 
 _TEXT = types.Bytes(types.uint8, 1, "C")
 _BYTES = types.uint8[::1]
@@ -55,7 +61,7 @@ _int32_at = address_as(types.CPointer(types.int32))
 _bytes_at = address_as(types.CPointer(types.uint8))
 
 # A respeller's state is one array: its style, and the addresses of its memory and its tables.
-STYLE, REMEMBERED, STOPS, SEARCH_SPACE, TRIE, COSTS, KEPT = range(7)
+STYLE, REMEMBERED, CHUNKS, SEARCH_SPACE, TRIE, COSTS, KEPT = range(7)
 STATE_FIELDS = 7
 
 
@@ -77,7 +83,7 @@ def _packed(text: Buffer, start: int, length: int) -> tuple[int, int]:
 @inlined
 def _entry_for(low: int, high: int) -> int:
     hashed = np.uint64(low) * _LOW_MULTIPLIER + np.uint64(high) * _HIGH_MULTIPLIER
-    return _ENTRY_FIELDS * as_int(hashed >> np.uint64(64 - _ENTRY_BITS))
+    return 2 * _ENTRY_FIELDS * as_int(hashed >> np.uint64(64 - _ENTRY_BITS))
 
 
 @inlined
@@ -126,47 +132,79 @@ def _respell_afresh(state: Buffer, text: Buffer, start: int, end: int, scratch: 
     return encode(unchecked(codes), count, unchecked(out), size)
 
 
-@inlined
-def _respell_chunk(
-    state: Buffer, text: Buffer, start: int, end: int, readable: int, scratch: Buffer, out: Buffer, size: int
+@stage
+def _recall_slowly(
+    state: Buffer, chunk: Buffer, text: Buffer, start: int, scratch: Buffer, out: Buffer, size: int
 ) -> int:
-    """Gives the new size, which leaves room for a separator, or which room was lacking."""
-    if end - start >= _ENTRY_BYTES or start + _ENTRY_BYTES > readable or size + _ENTRY_BYTES > len(out):
-        return _respell_afresh(state, text, start, end, scratch, out, size)
+    """For a chunk that is not in its entry. Newcomers go to a spare one beside it, and swap in if they come again."""
     remembered = _int64_at(state[REMEMBERED])
-    low, high = _packed(text, start, end - start)
-    entry = _entry_for(low, high)
-    if (remembered[entry] == low) & (remembered[entry + 1] == high):
-        store_eight_bytes(out, size, remembered[entry + 2])
-        store_eight_bytes(out, size + 8, remembered[entry + 3])
-        return size + (remembered[entry + 3] >> _LENGTH_SHIFT)
-    new_size = _respell_afresh(state, text, start, end, scratch, out, size)
-    if new_size >= 0 and new_size - size < _ENTRY_BYTES:
-        remembered[entry] = low
-        remembered[entry + 1] = high
-        remembered[entry + 2], remembered[entry + 3] = _packed(unchecked(out), size, new_size - size)
+    entry = chunk[_ENTRY]
+    spare = entry + _ENTRY_FIELDS
+    if remembered[spare] == chunk[_LOW] and remembered[spare + 1] == chunk[_HIGH] and size + _ENTRY_BYTES <= len(out):
+        for field in range(_ENTRY_FIELDS):
+            remembered[entry + field], remembered[spare + field] = remembered[spare + field], remembered[entry + field]
+        return _copy_entry(remembered, entry, out, size)
+    new_size = _respell_afresh(state, text, start, chunk[_STOP], scratch, out, size)
+    if chunk[_HIGH] != _NEVER_REMEMBERED and 0 <= new_size < size + _ENTRY_BYTES:
+        target = spare if remembered[entry + 1] else entry
+        remembered[target] = chunk[_LOW]
+        remembered[target + 1] = chunk[_HIGH]
+        remembered[target + 2], remembered[target + 3] = _packed(unchecked(out), size, new_size - size)
     return new_size
 
 
 @inlined
-def _find_stops(state: Buffer, text: Buffer, start: int, stretch: int, end: int, readable: int) -> int:
-    """Lists where the chunks of a stretch end, the first of which begins at `start`, and gives their number.
+def _copy_entry(remembered: Buffer, entry: int, out: Buffer, size: int) -> int:
+    store_eight_bytes(out, size, remembered[entry + 2])
+    store_eight_bytes(out, size + 8, remembered[entry + 3])
+    return size + (remembered[entry + 3] >> _LENGTH_SHIFT)
 
-    A rare chunk's entry is far from the CPU. Asking for all of them now lets those waits overlap.
-    """
-    stops = _int64_at(state[STOPS])
+
+@inlined
+def _respell_chunk(
+    state: Buffer, chunk: Buffer, text: Buffer, start: int, scratch: Buffer, out: Buffer, size: int
+) -> int:
+    """Gives the new size, which leaves room for a separator, or which room was lacking."""
     remembered = _int64_at(state[REMEMBERED])
+    entry = chunk[_ENTRY]
+    is_remembered = (remembered[entry] == chunk[_LOW]) & (remembered[entry + 1] == chunk[_HIGH])
+    if is_remembered & (size + _ENTRY_BYTES <= len(out)):
+        return _copy_entry(remembered, entry, out, size)
+    return _recall_slowly(state, chunk, text, start, scratch, out, size)
+
+
+@inlined
+def _chunk_at(state: Buffer, number: int) -> Buffer:
+    return _int64_at(state[CHUNKS] + 8 * _CHUNK_FIELDS * number)
+
+
+@inlined
+def _describe_chunk(state: Buffer, chunk: Buffer, text: Buffer, start: int, stop: int, readable: int) -> None:
+    """A rare chunk's entry is far from the CPU. Asking for a stretch's entries early lets those waits overlap."""
+    chunk[_STOP] = stop
+    if stop - start >= _ENTRY_BYTES or start + _ENTRY_BYTES > readable:
+        chunk[_ENTRY] = 0
+        chunk[_HIGH] = _NEVER_REMEMBERED
+        return
+    low, high = _packed(text, start, stop - start)
+    entry = _entry_for(low, high)
+    prefetch(_int64_at(state[REMEMBERED]), entry)
+    chunk[_ENTRY] = entry
+    chunk[_LOW] = low
+    chunk[_HIGH] = high
+
+
+@inlined
+def _find_chunks(state: Buffer, text: Buffer, start: int, stretch: int, end: int, readable: int) -> int:
+    """Describes the chunks that end in a stretch, the first of which begins at `start`, and gives their number."""
     count = 0
-    for block in range(stretch, min(stretch + STRETCH_BYTES, end), BLOCK_BYTES):
+    for block in range(stretch, min(stretch + _STRETCH_BYTES, end), BLOCK_BYTES):
         separators = _find_bytes(text, block, end, readable, 0, SPACE, _UNDERSCORE)
         while separators:
             stop = block + trailing_zeros(separators)
             separators = without_lowest_bit(separators)
-            stops[count] = stop
+            _describe_chunk(state, _chunk_at(state, count), text, start, stop, readable)
             count += 1
-            if start + _ENTRY_BYTES <= readable:
-                low, high = _packed(text, start, (stop - start) % _ENTRY_BYTES)
-                prefetch(remembered, _entry_for(low, high))
             start = stop + 1
     return count
 
@@ -188,17 +226,20 @@ def respell_rows(
     for row in range(1, len(offsets)):
         start = offsets[row - 1]
         end = offsets[row]
-        for stretch in range(start, end, STRETCH_BYTES):
-            for number in range(_find_stops(state, text, start, stretch, end, len(data))):
-                stop = _int64_at(state[STOPS])[number]
-                size = _respell_chunk(state, text, start, stop, len(data), scratch, out, size)
+        for stretch in range(start, end, _STRETCH_BYTES):
+            for number in range(_find_chunks(state, text, start, stretch, end, len(data))):
+                chunk = _chunk_at(state, number)
+                stop = chunk[_STOP]
+                size = _respell_chunk(state, chunk, text, start, scratch, out, size)
                 if size < 0:
                     return size
                 separator = text[stop]
                 unchecked(out)[size] = separator
                 size += keeps_separators | (separator == TAB) | _is_line_break(separator)
                 start = stop + 1
-        size = _respell_chunk(state, text, start, end, len(data), scratch, out, size)
+        last = _chunk_at(state, 0)
+        _describe_chunk(state, last, text, start, end, len(data))
+        size = _respell_chunk(state, last, text, start, scratch, out, size)
         if size < 0:
             return size
         out_offsets[row] = size
