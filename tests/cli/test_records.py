@@ -258,6 +258,8 @@ MISTAKES = {
     "'n'": ("a.jsonl", json_lines({"text": "", "n": 1.5}, {"text": "", "n": True}), "-o", "b.parquet"),
     "'big'": ("a.jsonl", json_lines({"text": "", "big": 2**53 + 1}, {"text": "", "big": 0.5}), "-o", "b.parquet"),
     "cannot hold 0.123": ("a.jsonl", '{"text": "", "n": 0.12345678901234567890123}', "-o", "b.parquet"),
+    "more than 40 deep": ("a.jsonl", f'{{"text": "", "n": {"[" * 99}{"]" * 99}}}', "-o", "b.parquet"),
+    "line 1: the field '\\ud83d'": ("a.jsonl", '{"text": "", "\\ud83d": 1}', "-o", "b.csv"),
     "same field twice": ("a.jsonl", '{"text": "", "n": 1, "n": 2}', "-o", "b.csv"),
     "'b' has bytes that are not UTF-8": ("a.parquet", parquet_bytes({"text": ["a"], "b": [b"\xff"]}), "-o", "b.jsonl"),
     "checksum": ("a.parquet", CHECKED.replace(b"12345", b"12346")),

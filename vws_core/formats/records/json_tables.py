@@ -21,6 +21,7 @@ from .values import to_json
 Record = dict[str, Any]
 
 _DIGITS_OF_A_DOUBLE = 17
+_MAX_DEPTH = 40  # Arrow refuses 64.
 _NAMES = {dict: "objects", list: "lists", str: "strings", bool: "true or false", int: "numbers", float: "numbers"}
 _PLAIN_TYPES = {str: pa.string(), bool: pa.bool_(), int: pa.int64(), float: pa.float64()}
 
@@ -32,14 +33,19 @@ class _Number(str):
 def typed_table(lines: Sequence[bytes], source_name: str, numbers: Sequence[int]) -> pa.Table:
     decoder = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_float=_exact_double)
     records = _decoded(lines, decoder, source_name, numbers)
-    return _table(records, _typed_column, f"{source_name}, lines {numbers[0]} to {numbers[-1]}")
+    return _table(records, _typed_column, _place_of(source_name, numbers))
 
 
 def text_table(lines: Sequence[bytes], source_name: str, numbers: Sequence[int]) -> pa.Table:
     """Strings are themselves, and any other value is its JSON."""
     decoder = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_float=_Number, parse_int=_Number)
     records = _decoded(lines, decoder, source_name, numbers)
-    return _table(records, _text_column, f"{source_name}, lines {numbers[0]} to {numbers[-1]}")
+    return _table(records, _text_column, _place_of(source_name, numbers))
+
+
+def _place_of(source_name: str, numbers: Sequence[int]) -> str:
+    lines = f"lines {numbers[0]} to {numbers[-1]}" if len(numbers) > 1 else f"line {numbers[0]}"
+    return f"{source_name}, {lines}"
 
 
 def _decoded(
@@ -79,9 +85,10 @@ def _table(records: list[Record], column_of: Callable[[list[Any], str], pa.Array
     columns = {}
     for name in names:
         try:
+            name.encode()  # It may hold half of a surrogate pair.
             columns[name] = column_of([record.get(name) for record in records], name)
         except (pa.ArrowException, ValueError, OverflowError, RecursionError) as error:
-            raise VwsError(f"{place}: the field '{name}' does not fit one column: {error}. Write JSON Lines") from error
+            raise VwsError(f"{place}: the field {name!r} does not fit one column: {error}. Write JSON Lines") from error
     return pa.table(columns)
 
 
@@ -89,7 +96,9 @@ def _typed_column(values: list[Any], name: str) -> pa.Array:
     return pa.array(values, _type_of(values, name))
 
 
-def _type_of(values: list[Any], path: str) -> pa.DataType:
+def _type_of(values: list[Any], path: str, depth: int = 0) -> pa.DataType:
+    if depth > _MAX_DEPTH:
+        raise ValueError(f"it is nested more than {_MAX_DEPTH} deep")
     values = [value for value in values if value is not None]
     kinds = set(map(type, values))
     if not kinds:
@@ -99,7 +108,7 @@ def _type_of(values: list[Any], path: str) -> pa.DataType:
     if len(kinds) > 1:
         raise ValueError(f"'{path}' holds both {' and '.join(sorted({_NAMES[kind] for kind in kinds}))}")
     if kinds == {list}:
-        return pa.list_(_type_of(list(chain.from_iterable(values)), path))
+        return pa.list_(_type_of(list(chain.from_iterable(values)), path, depth + 1))
     if kinds != {dict}:
         return _PLAIN_TYPES[kinds.pop()]
     by_field = defaultdict(list)
@@ -108,7 +117,7 @@ def _type_of(values: list[Any], path: str) -> pa.DataType:
             by_field[name].append(value)
     if len(by_field) > MAX_COLUMNS:
         raise ValueError(f"'{path}' has more than {MAX_COLUMNS:,} different fields")
-    return pa.struct([(name, _type_of(items, f"{path}.{name}")) for name, items in by_field.items()])
+    return pa.struct([(name, _type_of(items, f"{path}.{name}", depth + 1)) for name, items in by_field.items()])
 
 
 def _text_column(values: list[Any], name: str) -> pa.Array:
