@@ -1,6 +1,8 @@
 """Refits the classifier that tells a corpus's terms from its syntax: python -m scripts.terms.fit --model FILE"""
 
 import json
+import random
+from collections.abc import Iterator
 from pathlib import Path
 
 import click
@@ -9,13 +11,17 @@ import pyarrow as pa
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
 
+from scripts.dictionary_choice import without_words
 from scripts.terms.labels import TRAINING_FIELDS, field_lines, read_labels
-from vws_core import Model, Segmenter
+from vws_core import Dictionary, Model, Segmenter
 from vws_core.formats.gold import unlabelled
 from vws_core.model.known_phrases import KnownPhrases
 from vws_core.selection.customise import SampleText, terms
+from vws_core.selection.customise.clues import Clues
 
 _STRENGTH = 0.1
+_HIDDEN_SHARE = 0.04
+_WEIGHT_OF_HIDDEN_WORDS = 0.5
 _DIGITS = 4
 
 
@@ -25,27 +31,42 @@ def weigh(field: str, model: Model) -> terms.Weighed:
     return terms.Weighed.of(text, KnownPhrases(model))
 
 
+def examples_in(field: str, model: Model) -> Iterator[tuple[Clues, np.ndarray, float]]:
+    """Clues, whether each example is a word, and the examples' weight."""
+    labels = read_labels("training")
+    weighed = weigh(field, model)
+    hashes = weighed.uses.phrases.hashes()
+    is_word = np.isin(hashes, labels["word"].hashes)
+    is_used = weighed.is_eligible & (is_word | np.isin(hashes, labels["phrase"].hashes))
+    yield {name: clue[is_used] for name, clue in weighed.clues.items()}, is_word[is_used], 1.0
+
+    # Known words, hidden from the model, show what the words of a field that it never saw look like.
+    lexicon = [word for word in model.lexicon if word.islower()]
+    hidden = Dictionary(random.Random(field).sample(lexicon, int(_HIDDEN_SHARE * len(lexicon))))
+    weighed = weigh(field, without_words(model, hidden))
+    is_used = weighed.is_eligible & np.isin(weighed.uses.phrases.hashes(), hidden.hashes)
+    yield {name: clue[is_used] for name, clue in weighed.clues.items()}, is_used[is_used], _WEIGHT_OF_HIDDEN_WORDS
+
+
 @click.command(help=__doc__)
 @click.option("--model", "path", required=True, metavar="FILE", help="A model that never saw the fields.")
 def main(path: str) -> None:
     model = Model.load(path)
-    labels = read_labels("training")
     examples = []
     answers = []
+    importances = []
     for field in TRAINING_FIELDS:
-        weighed = weigh(field, model)
-        hashes = weighed.uses.phrases.hashes()
-        is_word = np.isin(hashes, labels["word"].hashes)
-        is_used = weighed.is_eligible & (is_word | np.isin(hashes, labels["phrase"].hashes))
-        examples.append(np.column_stack(list(weighed.clues.values()))[is_used])
-        answers.append(is_word[is_used])
+        for clues, is_word, importance in examples_in(field, model):
+            examples.append(np.column_stack(list(clues.values())))
+            answers.append(is_word)
+            importances += [importance] * len(is_word)
     scaler = StandardScaler()
     scaled = scaler.fit_transform(np.concatenate(examples))
-    regression = LogisticRegression(C=_STRENGTH, max_iter=1000).fit(scaled, np.concatenate(answers))
+    regression = LogisticRegression(C=_STRENGTH, max_iter=1000).fit(scaled, np.concatenate(answers), importances)
     weights = regression.coef_[0] / scaler.scale_
     named = {
         "bias": regression.intercept_[0] - weights @ scaler.mean_,
-        **dict(zip(weighed.clues, weights, strict=True)),
+        **dict(zip(clues, weights, strict=True)),
     }
     rounded = {name: round(float(weight), _DIGITS) for name, weight in named.items()}
     Path(terms.__file__).with_name(terms.WEIGHTS_FILE).write_text(json.dumps(rounded, indent=1) + "\n", "utf-8")

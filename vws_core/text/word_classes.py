@@ -20,8 +20,10 @@ class WordClass(IntEnum):
     VERB = 5
     QUALITY = 6
     NOUN = 7
-    AFFIX = 8
-    """Builds many terms, as `độ` and `hóa` do."""
+    HEAD = 8
+    """A noun that opens many terms, as `độ` and `máy` do."""
+    PREFIX = 9
+    SUFFIX = 10
 
 
 # Spellings that some region pronounces alike, as replacements that bring each group to one form.

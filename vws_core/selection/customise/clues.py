@@ -80,6 +80,8 @@ def _neighbours(uses: Uses) -> Clues:
         clues[f"variety {side}"] = np.log1p(uses.count_distinct(ids, ~is_edge)) / np.log1p(count)
         clues[f"one neighbour {side}"] = uses.count_commonest(ids, is_content) / count
         clues[f"nearly always one neighbour {side}"] = clues[f"one neighbour {side}"] >= _NEARLY_ALWAYS
+        is_lone_content = is_content & text.stands_alone[neighbours]
+        clues[f"one lone neighbour {side}"] = uses.count_commonest(ids, is_lone_content) / count
         clues[f"punctuation {side}"] = uses.share(is_edge)
         for word_class in (WordClass.UNLISTED, WordClass.GRAMMAR, WordClass.NOUN, WordClass.VERB):
             clues[f"{word_class.name.lower()} {side}"] = uses.share(classes == word_class)
@@ -130,15 +132,21 @@ def _make_up(candidates: Candidates, text: SampleText, known: KnownPhrases) -> C
         clues[f"log other pairs with its {end}"] = np.log1p(others) * is_syllable
         for word_class in _CONTENT_CLASSES:
             clues[f"{end} is {word_class.name.lower()}"] = classes[-1] == word_class
-    is_noun = [np.isin(of_end, (WordClass.NOUN, WordClass.AFFIX, WordClass.UNLISTED)) for of_end in classes]
+    is_noun = [np.isin(of_end, (WordClass.NOUN, WordClass.HEAD, WordClass.UNLISTED)) for of_end in classes]
     clues["two nouns"] = is_noun[0] & is_noun[1]
     clues["verb and object"] = (classes[0] == WordClass.VERB) & is_noun[1]
     clues["noun and quality"] = is_noun[0] & (classes[1] == WordClass.QUALITY)
-    clues["affix and long word"] = (classes[0] == WordClass.AFFIX) & clues["last is a long word"]
+    is_two_words = candidates.last_word == candidates.second_word
+    clues["head and long word"] = (classes[0] == WordClass.HEAD) & clues["last is a long word"] & is_two_words
+    clues["prefix and word"] = (classes[0] == WordClass.PREFIX) & is_two_words
+    clues["word and suffix"] = (classes[1] == WordClass.SUFFIX) & is_two_words
+    clues["two unlisted syllables"] = (classes[0] == WordClass.UNLISTED) & (classes[1] == WordClass.UNLISTED)
+    opens_with_predicate = np.isin(classes[0], (WordClass.VERB, WordClass.QUALITY))
+    clues["reads as a clause"] = opens_with_predicate | (classes[1] == WordClass.QUALITY)
     clues["two verbs"] = (classes[0] == WordClass.VERB) & (classes[1] == WordClass.VERB)
     clues["two qualities"] = (classes[0] == WordClass.QUALITY) & (classes[1] == WordClass.QUALITY)
     clues["two long words"] = clues["first is a long word"] & clues["last is a long word"]
-    clues["three words or more"] = candidates.last_word > candidates.second_word
+    clues["three words or more"] = ~is_two_words
     clues["syllables"] = candidates.last - candidates.first + 1
     return clues
 

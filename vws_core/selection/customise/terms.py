@@ -14,7 +14,7 @@ from .clues import Clues, gather_clues, phrases_to_count
 from .uses import SampleText, Uses
 
 WEIGHTS_FILE = "term_weights.json"
-LEAST_CONFIDENCE = 0.6
+LEAST_CONFIDENCE = 0.5
 _SURE = 0.95
 _LEAST_SHARE_SPLIT = 1 / 3
 _SMALL_AND_LARGE_CORPUS = (100_000, 300_000)  # In tokens.
@@ -22,7 +22,10 @@ _LINES_IN_SMALL_AND_LARGE_CORPUS = (14, LEAST_LINES_OF_TERM)
 _LINES_OF_NEW_AND_SURE_TERM = 6
 # A phrase is syntax, whatever else speaks for it, if other words come inside so large a share of its uses.
 _MOST_SHARE_APART = 0.1
+_MOST_SHARE_APART_OF_CLAUSE = 0.01
 _LEAST_USES_APART = 3
+# It is part of something longer if one lone syllable stands beside so large a share of its uses.
+_SHARE_OF_FRAGMENT = 0.9
 # Of two terms that overlap, the longer is taken unless the shorter is this much likelier.
 _BONUS_PER_SYLLABLE = 0.15
 _LEAST_SHARE_OF_ITS_OWN = 0.3
@@ -54,15 +57,23 @@ class Weighed:
         return np.asarray((self.lines >= LEAST_LINES_OF_TERM) & (splits >= _LEAST_SHARE_SPLIT * (joins + splits)))
 
     def confidences(self) -> np.ndarray:
-        """The chance that each candidate is a word, by logistic regression and two rules."""
+        """The chance that each candidate is a word, by logistic regression and a few rules."""
         bias, weights = _weights()
         log_odds = bias + sum(weight * self.clues[name] for name, weight in weights.items())
         chances = 1 / (1 + np.exp(-log_odds))
         chances = np.where(self.clues["inseparable"], chances.clip(min=_SURE), chances)
+        share_beside_one = np.maximum(self.clues["one lone neighbour before"], self.clues["one lone neighbour after"])
+        is_fragment = (share_beside_one >= _SHARE_OF_FRAGMENT) & ~self.clues["inseparable"]
+        return np.where(self._is_syntax() | is_fragment, 0, chances)
+
+    def _is_syntax(self) -> np.ndarray:
+        """Whether its words come apart or turn around. One that reads as a clause, like `giá rẻ`, need do so seldom."""
+        is_clause = self.clues["reads as a clause"]
         share_apart = self.clues["apart"] ** 2
         uses_apart = self.uses.count(self.uses.is_aligned) * share_apart / (1 - share_apart)
-        is_syntax = (share_apart > _MOST_SHARE_APART) & (uses_apart.round() >= _LEAST_USES_APART)
-        return np.where(is_syntax, 0, chances)
+        is_loose = share_apart > np.where(is_clause, _MOST_SHARE_APART_OF_CLAUSE, _MOST_SHARE_APART)
+        turns_around = is_clause & (self.clues["reversed"] ** 2 > _MOST_SHARE_APART)
+        return np.asarray((is_loose & (uses_apart.round() >= _LEAST_USES_APART)) | turns_around)
 
 
 def find_terms(weighed: Weighed) -> tuple[Uses, np.ndarray]:
