@@ -8,15 +8,17 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import compress
+from itertools import chain, compress
 
 import click
 import numpy as np
 
+from scripts.corpora import data_path
 from scripts.dictionary_choice import Findings, show, without_words, words_in
 from scripts.terms.labels import HELD_OUT_FIELDS, field_lines, read_labels
 from vws_core import Dictionary, Model, Segmenter
-from vws_core.formats.gold import unlabelled
+from vws_core.evaluation import evaluate
+from vws_core.formats.gold import read_gold, unlabelled
 from vws_core.selection.choose import Choice, choose
 from vws_core.selection.count.partition import CorpusRows
 from vws_core.selection.customise.word_list import Section
@@ -25,6 +27,13 @@ from vws_core.selection.request import Request
 _SIZE = 200
 _LEAST_RECALL = 0.75
 _LEAST_PRECISION = 0.9
+_EVERYDAY_FIELDS = {
+    "conversation": ["conversation"],
+    "news": ["news"],
+    "questions": ["questions"],
+    "social": [],
+    "tech": ["tech-ml", "tech-docs"],
+}
 
 
 def customised(lines: Sequence[str], model: Model) -> Choice:
@@ -87,6 +96,18 @@ def precision(choice: Choice, shows_unlabelled: bool) -> Findings:
         yield f"of {name} ({len(words):,}), a random {len(sample)}: {dict(counts)}", is_met
 
 
+def clear_errors(model: Model) -> Findings:
+    """On everyday lines, each with the list made from them and from the field that they were taken out of."""
+    for name, fields in _EVERYDAY_FIELDS.items():
+        gold = read_gold([data_path(f"model-labelled/everyday/{name}.txt")])
+        lines = [unlabelled(line) for line in chain(gold, *map(field_lines, fields))]
+        before, after = (
+            evaluate(Segmenter(dictionary=words, model=model), gold).wrong_spaces
+            for words in (None, customised(lines, model).dictionary)
+        )
+        yield f"{name}: {before} clear errors, and {after} with its list", after <= before
+
+
 def _sections(choice: Choice) -> Iterator[tuple[str, list[str]]]:
     assert choice.word_list is not None
     _, *pieces = re.split(r"(?m)^# --- (.*) ---\n", choice.word_list.decode())
@@ -107,6 +128,8 @@ def main(path: str, show_unlabelled: bool) -> None:
         click.echo(f"== {field}")
         is_missed |= show(recall(lines, labelled, choice, model))
         is_missed |= show(precision(choice, show_unlabelled))
+    click.echo("== everyday text")
+    is_missed |= show(clear_errors(model))
     sys.exit(is_missed)
 
 

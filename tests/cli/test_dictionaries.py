@@ -73,7 +73,7 @@ def test_rank_judges_by_labels_when_given_some(run, folder):
 def test_customize_writes_a_list_that_loads(run, folder):
     assert run("customize text.txt --dictionary lists/few.txt -o mine.txt").exit_code == 0
     assert Dictionary.load(folder / "mine.txt").fingerprint == Dictionary(WORDS).fingerprint
-    printed = run("customize text.txt --dictionary lists/few.txt -o -").stdout_bytes
+    printed = run("customize text.txt --dictionary lists/few.txt -o - --report page.html").stdout_bytes
     assert printed == (folder / "mine.txt").read_bytes()
 
 

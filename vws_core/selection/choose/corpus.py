@@ -4,11 +4,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import pyarrow as pa
+
 from ...dictionary import Dictionary
 from ...formats.gold import require_joins
 from ...segmenter import Segmenter
 from ..check import Check
-from ..count.partition import CorpusRows, count_partition
+from ..count.partition import CorpusRows, count_partition, sample_only
 from ..count.tables import Counted
 from ..count.totals import CorpusTotals, reduce_shards, total_by_corpus
 from ..customise import CustomList, Edits, SampleText, customise
@@ -56,13 +58,22 @@ def choose(batches: Iterable[CorpusRows], request: Request) -> dict[str, Choice]
     }
 
 
+def customise_only(corpus: str, batches: Iterable[pa.Array], request: Request) -> CustomList | None:
+    """The list that `choose` would give one corpus with no choice to make, but no report. None without syllables."""
+    sample, syllables = sample_only(batches, request)
+    if not syllables:
+        return None
+    lines = sample["text"].combine_chunks()
+    return _customise(corpus, lines, sample["copies"].combine_chunks(), syllables, request.pinned_by_default, request)
+
+
 def decide(totals: CorpusTotals, request: Request) -> tuple[dict[str, Any], bytes | None]:
     """The corpus's report, with its candidates best first, and its customised word list if one is wanted."""
     report = _rank(totals, request)
     name = report["dictionary"]
     if not request.customize:
         return report | {"sample": _shown_lines(totals, request.segmenters[name], request)}, None
-    custom = _customise(totals, request.fallback if name is None else request.candidates[name], request)
+    custom = _customise(totals.name, totals.lines, totals.copies, totals.syllables.uses, name, request)
     segmenter = Segmenter(request.algorithm, Dictionary(custom.words_in_use()), model=request.model)
     report |= {"customized": custom.report(), "sample": _shown_lines(totals, segmenter, request)}
     return report, custom.to_bytes()
@@ -126,9 +137,12 @@ def _overlap_ratios(totals: CorpusTotals, word_kind: Counted, candidate: int, re
     return figures | {"coverage": coverage, "fit": fit(coverage, figures["dor"])}
 
 
-def _customise(totals: CorpusTotals, base: Dictionary, request: Request) -> CustomList:
-    text = SampleText.of(totals.lines, totals.copies.to_numpy(), totals.syllables.uses, request.judge)
-    return customise(base, text, request.known_phrases).with_edits(request.edits.get(totals.name, Edits()))
+def _customise(
+    corpus: str, lines: pa.Array, copies: pa.Array, syllables: int, start: str | None, request: Request
+) -> CustomList:
+    text = SampleText.of(lines, copies.to_numpy(), syllables, request.judge)
+    base = request.fallback if start is None else request.candidates[start]
+    return customise(base, text, request.known_phrases).with_edits(request.edits.get(corpus, Edits()))
 
 
 def _shown_lines(totals: CorpusTotals, segmenter: Segmenter, request: Request) -> list[str]:

@@ -77,6 +77,17 @@ def count_partition(batches: Iterable[CorpusRows], request: Request) -> Iterator
         yield Content.CORPORA, pa.table({"corpus": ids, "name": list(rows), "rows": list(rows.values())})
 
 
+def sample_only(batches: Iterable[Any], request: Request) -> tuple[pa.Table, int]:
+    """From one corpus's texts, its sample and its number of syllables. Nothing is segmented, so this is quicker."""
+    sample = Sample.for_request(request)
+    syllables = 0
+    for texts in batches:
+        for passage in segmented(texts, np.zeros(len(texts), np.int64), None):
+            sample.draw_from(passage)
+            syllables += int(np.count_nonzero(passage.tokens.is_syllable))
+    return sample.drain(), syllables
+
+
 def _count(passage: Passage, with_spellings: bool) -> Iterator[pa.Table]:
     tokens = passage.tokens
     words = tokens.long_words

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from ...batches import all_rows
-from ...kernel.calls import Rows
+from ...kernel.calls import Rows, scan
 from ...segmenter import Segmenter
 from ...text.phrases import scrambled
 from ...text.tokens import LabelledTokens, binary_array
@@ -70,10 +70,11 @@ def _powers(count: int) -> tuple[np.ndarray, np.ndarray]:
     return up.view(np.int64), down.view(np.int64)
 
 
-def segmented(texts: Any, corpora: np.ndarray, segmenter: Segmenter) -> Iterator[Passage]:
-    """Text with the segmenter's words. A row that is already segmented counts as its raw text."""
+def segmented(texts: Any, corpora: np.ndarray, segmenter: Segmenter | None) -> Iterator[Passage]:
+    """Text with the segmenter's words, or with none joined. A row that is already segmented counts as its raw text."""
     for piece, piece_corpora in _pieces(all_rows(texts), corpora):
-        analysis = segmenter.analyze(binary_array(_unsegmented(piece)))
+        raw = _unsegmented(piece)
+        analysis = scan(raw) if segmenter is None else segmenter.analyze(binary_array(raw))
         if len(analysis):
             yield Passage.of(LabelledTokens.from_segmenter(analysis), analysis.row_offsets, piece_corpora, False)
 

@@ -10,7 +10,7 @@ from ...text.word_classes import WordClass
 from ..count.tables import group
 from .uses import SampleText
 
-LEAST_LINES_OF_TERM = 4
+LEAST_LINES_OF_TERM = 3
 _LONGEST_TERM = 5
 
 

@@ -6,6 +6,7 @@ from ...model.known_phrases import KnownPhrases, Met
 from ...text.phrases import places_in
 from ...text.word_classes import WordClass, loose_sound
 from ..count.tables import group
+from .candidates import LEAST_LINES_OF_TERM
 from .terms import Weighed
 from .uses import SampleText, Uses
 
@@ -21,8 +22,12 @@ def find_misspellings(weighed: Weighed, known: KnownPhrases) -> tuple[Uses, np.n
     text = uses.text
     suspects = uses.first[uses.best(uses.is_aligned)]
     words, word_counts = _two_syllable_words(text)
-    sounds = _sounds(text, np.concatenate([suspects, suspects + 1, words, words + 1]))
     ids = text.syllable_ids
+    shares_a_syllable = np.isin(ids[words], ids[suspects]) | np.isin(ids[words + 1], ids[suspects + 1])
+    is_rival = shares_a_syllable & (word_counts > LEAST_LINES_OF_TERM)
+    words = words[is_rival]
+    word_counts = word_counts[is_rival]
+    sounds = _sounds(text, np.concatenate([suspects, suspects + 1, words, words + 1]))
 
     right_counts = np.zeros(len(suspects), np.int64)
     for exact, loose in ((0, 1), (1, 0)):

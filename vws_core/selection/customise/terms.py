@@ -18,8 +18,9 @@ LEAST_CONFIDENCE = 0.5
 _SURE = 0.95
 _LEAST_SHARE_SPLIT = 1 / 3
 _SMALL_AND_LARGE_CORPUS = (100_000, 300_000)  # In tokens.
-_LINES_IN_SMALL_AND_LARGE_CORPUS = (14, LEAST_LINES_OF_TERM)
-_LINES_OF_NEW_AND_SURE_TERM = 6
+# The lines that a term needs in a corpus of each of those sizes.
+_LINES_OF_TERM = (14, 4)
+_LINES_OF_NEW_AND_SURE_TERM = (6, LEAST_LINES_OF_TERM)
 # A phrase is syntax, whatever else speaks for it, if other words come inside so large a share of its uses.
 _MOST_SHARE_APART = 0.1
 _MOST_SHARE_APART_OF_CLAUSE = 0.01
@@ -88,9 +89,11 @@ def find_terms(weighed: Weighed) -> tuple[Uses, np.ndarray]:
 
 def _is_established(weighed: Weighed, confidences: np.ndarray) -> np.ndarray:
     """A small corpus is a few documents, in which any phrase of a story recurs. So there a term needs more lines."""
-    needed = np.interp(len(weighed.uses.text.tokens), _SMALL_AND_LARGE_CORPUS, _LINES_IN_SMALL_AND_LARGE_CORPUS)
+    size = len(weighed.uses.text.tokens)
+    usual = np.interp(size, _SMALL_AND_LARGE_CORPUS, _LINES_OF_TERM)
+    fewer = np.interp(size, _SMALL_AND_LARGE_CORPUS, _LINES_OF_NEW_AND_SURE_TERM)
     is_new_and_sure = weighed.clues["seam met never"] & (confidences >= _SURE)
-    return np.asarray(weighed.lines >= np.where(is_new_and_sure, min(needed, _LINES_OF_NEW_AND_SURE_TERM), needed))
+    return np.asarray(weighed.lines >= np.where(is_new_and_sure, fewer, usual))
 
 
 def _stands_by_itself(uses: Uses, confidences: np.ndarray) -> np.ndarray:
