@@ -82,7 +82,7 @@ def test_a_persons_edits_survive_customising_again(run, folder):
     file = folder / "mine.txt"
     rows = [row for row in file.read_text("utf-8").splitlines() if not row.startswith("lịch sử")]
     rows = [f"# {row}" if row.startswith("kinh tế") else row for row in rows]
-    file.write_bytes("\r\n".join([*rows, "chè khúc bạch"]).encode("utf-8-sig"))
+    file.write_bytes("\r\n".join([*sorted(rows), "chè khúc bạch"]).encode("utf-8-sig"))
     expected = Dictionary.load(file)
     assert list(expected.holds(["lịch sử", "kinh tế", "chè khúc bạch", "văn hóa"])) == [0, 0, 1, 1]
     for _ in range(2):

@@ -81,8 +81,9 @@ def test_mistakes_are_named_on_the_driver(texts):
         WordSegmenter(outputCol="text").transform(texts)
 
 
-def test_the_manuals_examples_run(spark):
-    manual = (Path(__file__).parents[2] / "docs/spark.md").read_text(encoding="utf-8")
+def test_the_manuals_examples_run(spark, monkeypatch):
+    monkeypatch.chdir(Path(__file__).parents[2])
+    manual = Path("docs/spark-library.md").read_text(encoding="utf-8")
     examples, names = re.findall(r"```python\n(.*?)```", manual, re.DOTALL), {}
     for example in examples:
         exec(example, names)

@@ -16,12 +16,12 @@ from ...formats.files import decode
 from ...formats.word_lists import MAX_LIST_BYTES, parse_words
 
 _RECORD_TITLE = (
-    "# --- The words as they were written, packed, by which your edits are recognised. Leave these lines ---\n"
+    "# --- The words as first written. Your edits are recognised by this packed record. Leave these lines ---\n"
 )
 _RECORD_MARK = "# record "
-_RECORD_LINE = re.compile(rf"^{_RECORD_MARK}([\w+/=]+)", re.MULTILINE)
+_RECORD_LINE = re.compile(rf"^{_RECORD_MARK}(\d+ [\w+/=]+)", re.MULTILINE)
 _RECORD_WIDTH = 2000
-_SIGNATURE = re.compile(rb"# --- (Added|Kept|Dropped|The words)\b|# record \w{8}")
+_SIGNATURE = re.compile(rb"# --- (Added|Kept|Dropped|The words)\b|# record \d+ ")
 _SECTION_TITLE = re.compile(r"^# --- (Added|Kept|Dropped|Removed)\b(.*)", re.MULTILINE)
 _COUNTED_ROW = re.compile(r"^(?:# ?)?([^\t\n]+)\t\d+\b", re.MULTILINE)
 
@@ -39,7 +39,7 @@ class Edits:
         ):  # A list that was saved as UTF-16 must be refused, not lost.
             return cls()
         text = "\n".join(decode(data, source).splitlines())
-        if record := "".join(_RECORD_LINE.findall(text)):
+        if record := _RECORD_LINE.findall(text):
             written = Dictionary(_unpacked(record, source))
         else:
             written = Dictionary(_counted_words(text, source))
@@ -59,10 +59,12 @@ def format_record(words: Iterable[str]) -> str:
     packed = zlib.compress("\n".join(sorted(words)).encode(errors="replace"), level=1)
     letters = base64.b64encode(packed).decode()
     lines = (letters[start : start + _RECORD_WIDTH] for start in range(0, len(letters), _RECORD_WIDTH))
-    return _RECORD_TITLE + "".join(f"{_RECORD_MARK}{line}\n" for line in lines)
+    return _RECORD_TITLE + "".join(f"{_RECORD_MARK}{number:05} {line}\n" for number, line in enumerate(lines))
 
 
-def _unpacked(record: str, source: str) -> list[str]:
+def _unpacked(lines: list[str], source: str) -> list[str]:
+    """The lines are numbered, so that a person may sort the file."""
+    record = "".join(line.split()[1] for line in sorted(set(lines)))
     try:
         unpacker = zlib.decompressobj()
         words = unpacker.decompress(base64.b64decode(record), MAX_LIST_BYTES).decode()

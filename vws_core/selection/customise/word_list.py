@@ -11,11 +11,12 @@ from ...formats.word_lists import format_row
 from .edits import Edits, format_record
 
 _SHOWN_WORDS = 30
+# Comments have no commas or quotes, since a spreadsheet would put quotes around them and so make them entries.
 _INTRODUCTION = """\
-# To reject a word, delete its line or put "# " before it. To add one, write it on a line of its own.
+# Reject a word by deleting its line or by starting it with #. Add a word by writing it on a line of its own.
 # Customising again keeps those edits.
 """
-_ESTIMATED = "# The corpus is large, so the counts are estimated from a sample of its lines.\n"
+_ESTIMATED = "# The corpus is so large that the counts are estimated from a sample of its lines.\n"
 _HEADER = "# word\tcount\tconfidence\texample\n"
 
 
@@ -25,10 +26,10 @@ class Section(Enum):
     YOURS = "Added by you"
     TERMS = "Added: terms that the model splits. Review these first"
     MISSPELLINGS = "Added: habitual misspellings"
-    NAMES = "Added: names, and other words that the model joins here"
-    KNOWN = "Added: words that the model knows, for the algorithms that use only this list"
+    NAMES = "Added: names and other words that the model joins here"
+    KNOWN = "Added: words that the model knows. The matching algorithms need them"
     KEPT = "Kept from the dictionary"
-    DROPPED = "Dropped, and how often each would have joined syllables of different words"
+    DROPPED = "Dropped: each with the uses in which it would have joined different words"
     REMOVED = "Removed by you"
 
 
