@@ -11,11 +11,13 @@ LINES = [f"{_pick(_SUBJECTS)} {_pick(_VERBS)} {_pick(_OBJECTS)} trong {n} năm."
 WORDS = [*_SUBJECTS, *_OBJECTS, *(verb.split(" ", 1)[1] for verb in _VERBS)]
 
 REVIEW_TERMS = ["vân tay", "tai nghe", "ốp lưng"]
-REVIEW_SYNTAX = ["mới mua", "pin yếu", "giá rẻ", "mua tai", "rất tốt", "máy đẹp", "nghe tốt", "tặng ốp"]
+REVIEW_SYNTAX = ["mới mua", "pin yếu", "giá rẻ", "mua tai", "rất tốt", "máy đẹp", "nghe tốt", "tặng ốp", "máy chạy"]
 _THINGS = [*REVIEW_TERMS, "pin", "máy", "loa", "màn hình"]
 _REMARKS = [
     *("mới mua {}", "{} dùng rất tốt", "không có {}", "được tặng {} nữa", "{} hơi chậm", "thích cái {} này"),
     *("{} bị lỗi", "chê mỗi {}", "{} thì tạm", "còn {} ổn", "đổi {} khác", "{} đẹp", "về {} thì khỏi bàn"),
     *("pin yếu", "pin hơi yếu", "giá rẻ", "giá khá rẻ", "cầm vừa tay", "nghe nhạc hay", "máy rất đẹp"),
+    *(f"máy chạy {how}" for how in ("êm", "ổn", "nhanh", "rất mượt", "được", "chậm", "tốt", "cũng tạm", "khá nóng")),
+    "máy vẫn chạy",
 ]
-REVIEWS = [", ".join(_pick(_REMARKS).format(_pick(_THINGS)) for _ in range(3)) for _ in range(400)]
+REVIEWS = [", ".join(_pick(_REMARKS).format(_pick(_THINGS)) for _ in range(3)) for _ in range(600)]

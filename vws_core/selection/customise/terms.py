@@ -25,6 +25,8 @@ _LINES_OF_NEW_AND_SURE_TERM = (6, LEAST_LINES_OF_TERM)
 _MOST_SHARE_APART = 0.1
 _MOST_SHARE_APART_OF_CLAUSE = 0.01
 _LEAST_USES_APART = 3
+# A noun before a verb is its subject, as in `máy chạy`, unless so many of its uses stand there, as in `tai nghe`.
+_SHARE_OF_BOUND_NOUN = 0.3
 # It is part of something longer if one lone syllable stands beside so large a share of its uses.
 _SHARE_OF_FRAGMENT = 0.9
 # Of two terms that overlap, the longer is taken unless the shorter is this much likelier.
@@ -69,7 +71,8 @@ class Weighed:
 
     def _is_syntax(self) -> np.ndarray:
         """Whether its words come apart or turn around. One that reads as a clause, like `giá rẻ`, need do so seldom."""
-        is_clause = self.clues["reads as a clause"]
+        has_free_subject = self.clues["last is verb"] & (self.clues["share of its first word"] < _SHARE_OF_BOUND_NOUN)
+        is_clause = self.clues["reads as a clause"] | has_free_subject
         share_apart = self.clues["apart"] ** 2
         uses_apart = self.uses.count(self.uses.is_aligned) * share_apart / (1 - share_apart)
         is_loose = share_apart > np.where(is_clause, _MOST_SHARE_APART_OF_CLAUSE, _MOST_SHARE_APART)
