@@ -11,7 +11,18 @@ LINES = [f"{_pick(_SUBJECTS)} {_pick(_VERBS)} {_pick(_OBJECTS)} trong {n} năm."
 WORDS = [*_SUBJECTS, *_OBJECTS, *(verb.split(" ", 1)[1] for verb in _VERBS)]
 
 REVIEW_TERMS = ["vân tay", "tai nghe", "ốp lưng"]
-REVIEW_SYNTAX = ["mới mua", "pin yếu", "giá rẻ", "mua tai", "rất tốt", "máy đẹp", "nghe tốt", "tặng ốp", "máy chạy"]
+REVIEW_SYNTAX = [
+    "mới mua",
+    "pin yếu",
+    "giá rẻ",
+    "mua tai",
+    "rất tốt",
+    "máy đẹp",
+    "nghe tốt",
+    "tặng ốp",
+    "máy chạy",
+    "thích cái",
+]
 _THINGS = [*REVIEW_TERMS, "pin", "máy", "loa", "màn hình"]
 _REMARKS = [
     *("mới mua {}", "{} dùng rất tốt", "không có {}", "được tặng {} nữa", "{} hơi chậm", "thích cái {} này"),

@@ -51,7 +51,8 @@ def test_a_phrase_in_capitals_is_judged_by_its_uses_in_every_casing(choice_for):
 def test_terms_are_found_and_joined_but_syntax_and_fragments_are_not(choice_for):
     model = without_words(Model.bundled(), Dictionary(REVIEW_TERMS))
     choice = choice_for(REVIEWS, {}, customize=True, model=model)
-    assert {term["word"] for term in choice.report["customized"]["commonest_terms"]} >= set(REVIEW_TERMS)
+    assert choice.dictionary.holds(REVIEW_TERMS).all()
+    assert "tai nghe" in [term["word"] for term in choice.report["customized"]["commonest_terms"]]
     assert not choice.dictionary.holds(REVIEW_SYNTAX).any()
     segmenter = Segmenter(dictionary=choice.dictionary, model=model)
     assert segmenter.segment("mới mua tai nghe và ốp lưng") == "mới mua tai_nghe và ốp_lưng"

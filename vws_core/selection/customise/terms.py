@@ -67,7 +67,14 @@ class Weighed:
         chances = np.where(self.clues["inseparable"], chances.clip(min=_SURE), chances)
         share_beside_one = np.maximum(self.clues["one lone neighbour before"], self.clues["one lone neighbour after"])
         is_fragment = (share_beside_one >= _SHARE_OF_FRAGMENT) & ~self.clues["inseparable"]
-        return np.where(self._is_syntax() | is_fragment, 0, chances)
+        return np.where(self._is_syntax() | self._is_opinion(chances) | is_fragment, 0, chances)
+
+    def _is_opinion(self, chances: np.ndarray) -> np.ndarray:
+        """Reviews abound in phrases such as `chạy êm` and `thích cái`, of which the classifier has seen few."""
+        takes_an_object = self.clues["first is verb"] & self.clues["last is classifier"]
+        has_quality = self.clues["first is quality"] | self.clues["last is quality"]
+        ever_parts = self.clues["apart"] > 0
+        return np.asarray(takes_an_object | (has_quality & ever_parts & (chances < _SURE)))
 
     def _is_syntax(self) -> np.ndarray:
         """Whether its words come apart or turn around. One that reads as a clause, like `giá rẻ`, need do so seldom."""
@@ -76,7 +83,7 @@ class Weighed:
         share_apart = self.clues["apart"] ** 2
         uses_apart = self.uses.count(self.uses.is_aligned) * share_apart / (1 - share_apart)
         is_loose = share_apart > np.where(is_clause, _MOST_SHARE_APART_OF_CLAUSE, _MOST_SHARE_APART)
-        turns_around = is_clause & (self.clues["reversed"] ** 2 > _MOST_SHARE_APART)
+        turns_around = self.clues["reads as a clause"] & (self.clues["reversed"] ** 2 > _MOST_SHARE_APART)
         return np.asarray((is_loose & (uses_apart.round() >= _LEAST_USES_APART)) | turns_around)
 
 
