@@ -17,6 +17,8 @@ from vws_core.options import ALGORITHMS
 
 
 def passes(case):
+    if "sentences" in case:
+        return Segmenter().sentences(case["text"]) == case["sentences"]
     words = [" ".join(word.split()) for word in Segmenter(user_words=case.get("user_words")).words(case["text"])]
     remaining = iter(words)
     return all(word in remaining for word in case["words"]) and not set(words) & set(case.get("not_words", ()))
@@ -208,24 +210,15 @@ def test_threads_share_segmenters(segmenter):
         (lambda s: s.segment_batch(pa.array([1])), "int64"),
         (lambda s: s.segment_batch(["a"], threads=0), "threads"),
         (lambda s: Segmenter(user_words="trà sữa"), "list of words"),
+        (lambda s: s.words(None), "must be a str"),
+        (lambda s: s.segment_bytes("một câu"), "must be bytes"),
+        (lambda s: s.segment_batch(5), "list of texts"),
+        (lambda s: s.words_batch(["a"], threads="2"), "threads"),
+        (lambda s: Dictionary([1]), "list of strings"),
+        (lambda s: Segmenter(model=5), "a Model or a path"),
         (lambda s: Segmenter(model="missing.model"), "missing.model"),
     ],
 )
 def test_a_mistake_is_named(segmenter, mistake, cause):
     with pytest.raises(VwsError, match=cause):
         mistake(segmenter)
-
-
-@pytest.mark.parametrize(
-    "sentences",
-    [
-        ["Ông Nam sống ở TP. Hồ Chí Minh.", "PGS.TS. Lê Văn B. nói vậy."],
-        ['Bà hỏi: "Ai đó?"', "Không ai đáp... rồi im."],
-        ["Điều 5. Phạm vi áp dụng.", "1. Giá là 1.000 đồng.", "Xem example.com nhé!"],
-        ["Có cam, quýt, v.v.", "Tất cả đều ngon."],
-        ["trời mưa.", "tôi ở nhà"],
-    ],
-)
-def test_sentences_end_only_at_real_stops(segmenter, sentences):
-    assert segmenter.sentences(" ".join(sentences)) == sentences
-    assert segmenter.sentences("\r\n\n".join(sentences)) == sentences

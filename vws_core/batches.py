@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from .errors import VwsError
+from .errors import VwsError, WrongTypeError
 from .kernel.calls import (
     INLINE,
     TOKENS,
     WORDS,
-    Output,
     Plan,
     Rows,
+    Written,
     encode_strings,
     map_in_threads,
     run,
@@ -26,6 +26,7 @@ from .kernel.calls import (
 
 _MAX_OFFSET = np.iinfo(np.int32).max
 _LIST_PIECE = 1 << 15  # Characters.
+_MOST_BYTES_INTO_LISTS = 1 << 27
 _SPAN = pa.struct([("start", pa.int64()), ("end", pa.int64())])
 _WITH_OFFSETS = {
     pa.string(): np.int32,
@@ -55,9 +56,18 @@ def _is_missing(value: Any) -> bool:
     return (isinstance(value, float) and np.isnan(value)) or value is getattr(sys.modules.get("pandas"), "NA", None)
 
 
+def _as_list(texts: Any) -> list[Any]:
+    try:
+        items = iter(texts)
+    except TypeError as error:
+        raise WrongTypeError(f"a batch is a list of texts, not {type(texts).__name__}") from error
+    return list(items)
+
+
 def _from_list(texts: list[Any]) -> pa.Array:
     nulls, lengths = _without_nulls(texts)
-    rows, is_valid = encode_strings(texts, lengths)[0], np.ones(len(texts), bool)
+    rows, _ = encode_strings(texts, lengths)
+    is_valid = np.ones(len(texts), bool)
     is_valid[nulls] = False
     return _strings(rows.data, rows.offsets, pa.large_string(), pa.array(is_valid).buffers()[1])
 
@@ -72,7 +82,7 @@ def to_arrow(texts: Any) -> pa.ChunkedArray:
         elif _is_series(texts, "pandas"):
             texts = pa.array(texts)
         elif not isinstance(texts, pa.Array | pa.ChunkedArray):
-            texts = _from_list(list(texts))
+            texts = _from_list(_as_list(texts))
     except (pa.ArrowException, UnicodeError) as error:
         raise VwsError(f"a batch must hold only strings and nulls: {error}") from error
     chunks = texts if isinstance(texts, pa.ChunkedArray) else pa.chunked_array([texts])
@@ -109,7 +119,7 @@ def _strings(data: np.ndarray, offsets: np.ndarray, like: pa.DataType, validity:
     return pa.Array.from_buffers(like, len(offsets) - 1, buffers)
 
 
-def _to_array(output: Output, form: int, source: pa.Array) -> pa.Array:
+def _to_array(output: Written, form: int, source: pa.Array) -> pa.Array:
     if form in (INLINE, TOKENS):
         validity = source.is_valid().buffers()[1] if source.null_count else None
         return _strings(output.data, output.row_offsets, source.type, validity)
@@ -131,8 +141,8 @@ def _split(chunks: pa.ChunkedArray, piece_bytes: int, threads: int) -> Iterable[
             first += len(piece.offsets) - 1
 
 
-def transform(plan: Plan, form: int, texts: Any, threads: int) -> pa.Array | pa.ChunkedArray:
-    """Chunked input gives chunked output."""
+def transform(plan: Plan, form: int, texts: Any, threads: int) -> Any:
+    """An Arrow array gives one, and so does a Polars Series. Anything else gives a chunked array."""
     chunks = to_arrow(texts)
 
     def process(array: pa.Array) -> pa.Array:
@@ -142,10 +152,12 @@ def transform(plan: Plan, form: int, texts: Any, threads: int) -> pa.Array | pa.
         # One array must come back, and joining pieces afterwards would be work for one thread.
         return _to_array(run_inline(plan, rows_of(chunks.chunk(0)), threads), form, chunks.chunk(0))
     # Lists are sized for one word a byte, so a huge chunk of them goes in pieces even on one thread.
-    piece_bytes = sys.maxsize if form in (INLINE, TOKENS) else 1 << 27
+    piece_bytes = sys.maxsize if form in (INLINE, TOKENS) else _MOST_BYTES_INTO_LISTS
     results = map_in_threads(process, list(_split(chunks, piece_bytes, threads)), threads)
     if isinstance(texts, pa.Array):
         return results[0] if len(results) == 1 else pa.concat_arrays(results)
+    if _is_series(texts, "polars"):
+        return type(texts)(texts.name, pa.chunked_array(results))
     return pa.chunked_array(results)
 
 
@@ -164,12 +176,10 @@ def _segment_list(plan: Plan, form: int, texts: list[Any], threads: int) -> list
 
 def segment_like(plan: Plan, form: int, texts: Any, threads: int) -> Any:
     """Segments into the kind of container that `texts` is."""
-    if isinstance(texts, pa.Array | pa.ChunkedArray | str | bytes):
+    if isinstance(texts, pa.Array | pa.ChunkedArray | str | bytes) or _is_series(texts, "polars"):
         return transform(plan, form, texts, threads)
-    if _is_series(texts, "polars"):
-        return type(texts)(texts.name, transform(plan, form, texts, threads))
     if not _is_series(texts, "pandas"):
-        return _segment_list(plan, form, list(texts), threads)
+        return _segment_list(plan, form, _as_list(texts), threads)
     import pandas as pd
 
     values: Any

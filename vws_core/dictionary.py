@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from .errors import VwsError
+from .errors import VwsError, WrongTypeError
 from .fingerprints import fingerprint_of_words
 from .formats.files import decode, plain_stem, read_bytes
 from .formats.word_lists import MAX_LIST_BYTES, format_words, parse_words
@@ -17,7 +17,11 @@ from .text.phrases import Phrases
 
 
 def _encode(words: Iterable[str]) -> bytes:
-    return "\n".join(words).replace("_", " ").replace("\t", " ").encode("utf-8", "surrogatepass")
+    try:
+        text = "\n".join(words)
+    except TypeError as error:
+        raise WrongTypeError(f"words must be a list of strings ({error})") from error
+    return text.replace("_", " ").replace("\t", " ").encode("utf-8", "surrogatepass")
 
 
 class Dictionary:
@@ -46,7 +50,9 @@ class Dictionary:
         self._spans = tokens.start[lines[:-1]][is_first], tokens.end[lines[1:] - 1][is_first]
 
     def _refuse_long_entries(self, tokens: Tokens, phrases: Phrases) -> None:
-        for first in phrases.starts[phrases.lengths > MAX_WORD_SYLLABLES][:1]:
+        too_long = phrases.starts[phrases.lengths > MAX_WORD_SYLLABLES]
+        if len(too_long):
+            first = too_long[0]
             raise VwsError(
                 f"{self.name or 'the word list'}: the entry '{tokens.spelling(first, first + 5)} ...' has more than "
                 f"{MAX_WORD_SYLLABLES} syllables. Write one word a line"
@@ -107,9 +113,9 @@ class Dictionary:
         lengths = np.diff(tokens.row_offsets)
         hashes = Phrases(tokens.key, lengths[lengths > 0]).hashes()
         held = np.zeros(len(words), bool)
-        held[lengths > 0] = self._sorted_hashes.searchsorted(hashes) != self._sorted_hashes.searchsorted(
-            hashes, "right"
-        )
+        first = self._sorted_hashes.searchsorted(hashes)
+        stop = self._sorted_hashes.searchsorted(hashes, "right")
+        held[lengths > 0] = stop > first
         return held
 
     @cached_property

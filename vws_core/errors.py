@@ -3,3 +3,7 @@
 
 class VwsError(ValueError):
     """A mistake in the input or the settings. The message names the cause."""
+
+
+class WrongTypeError(VwsError, TypeError):
+    """A mistake that Python programs also expect to catch as a TypeError."""

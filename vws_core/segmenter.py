@@ -1,12 +1,14 @@
 """The public API."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any, overload
 
 from .dictionary import Dictionary
-from .errors import VwsError
+from .errors import VwsError, WrongTypeError
 from .kernel.calls import (
     BACKWARD,
     CLASSIFY,
@@ -23,12 +25,16 @@ from .kernel.calls import (
     Tokens,
     analyze,
     run,
+    run_spans,
     run_text,
 )
 from .model import Model
 from .model.known_phrases import known_phrases
 from .model.layout import ACCENTED, BARE
 from .options import ALGORITHMS, STYLES, thread_count
+
+if TYPE_CHECKING:
+    from .containers import Column, Lists, Strings, Texts
 
 _STEPS = {
     "hybrid": LONG_WORDS | CLASSIFY | POST,
@@ -44,8 +50,14 @@ Path = str | os.PathLike[str]
 
 def _checked(text: str) -> str:
     if not isinstance(text, str):
-        raise TypeError(f"text must be a str, not {type(text).__name__}. For many texts, call segment_batch")
+        raise WrongTypeError(f"text must be a str, not {type(text).__name__}. For many texts, call segment_batch")
     return text
+
+
+def _lists(plan: Plan, form: int, texts: Texts, threads: int) -> Lists:
+    from .batches import transform
+
+    return transform(plan, form, texts, thread_count(threads))
 
 
 class Segmenter:
@@ -65,7 +77,7 @@ class Segmenter:
         user_words: Iterable[str] | None = None,
         model: Model | Path | None = None,
     ) -> None:
-        if algorithm not in _STEPS:
+        if algorithm not in ALGORITHMS:
             raise VwsError(f"unknown algorithm {algorithm!r}. Choose from {', '.join(ALGORITHMS)}")
         if isinstance(dictionary, str | os.PathLike):
             dictionary = Dictionary.load(dictionary)
@@ -73,11 +85,16 @@ class Segmenter:
             dictionary = Dictionary(dictionary)
         if not isinstance(user_words, Dictionary | None):
             user_words = Dictionary(user_words, "user_words")
-        self._algorithm, self._dictionary, self._user_words = algorithm, dictionary, user_words
+        self._algorithm = algorithm
+        self._dictionary = dictionary
+        self._user_words = user_words
+        if not isinstance(model, Model | str | os.PathLike | None):
+            raise WrongTypeError(f"model must be a Model or a path, not {type(model).__name__}")
         self._model = model if isinstance(model, Model | None) else Model.load(model)
 
         self._plan = Plan(steps=_STEPS[algorithm])
         self._ways = {"inline": (self._plan, INLINE), "tokens": (self._plan, TOKENS)}
+        self._sentence_plan = self._plan.for_sentences()
         if user_words:
             self._plan.use(ACCENTED, user_words=user_words.literal_table)
         if not self.uses_classifier:
@@ -134,41 +151,65 @@ class Segmenter:
 
     def spans(self, text: str) -> list[tuple[int, int]]:
         """The character offsets of `words`."""
-        rows = Rows.of_one(_checked(text).encode("utf-8", "surrogatepass"))
-        return list(zip(*run(self._plan, SPANS, rows).marks.tolist(), strict=True))
+        return run_spans(self._plan, _checked(text))
 
     def sentences(self, text: str) -> list[str]:
         """The text's sentences, as exact slices. Abbreviations, initials and list numbers end none."""
-        from .sentences import split_sentences
+        return run_text(self._sentence_plan, LINES, _checked(text)).split("\n")[:-1]
 
-        return split_sentences(_checked(text))
+    def sentence_spans(self, text: str) -> list[tuple[int, int]]:
+        """The character offsets of `sentences`."""
+        return run_spans(self._sentence_plan, _checked(text))
 
-    def segment_bytes(self, data: bytes, style: str = "inline") -> memoryview:
-        """`segment` for UTF-8, with no decoding. Invalid bytes pass through."""
-        return run(*self._way_of(style), Rows.of_one(data)).data.data
+    def segment_bytes(
+        self, data: bytes | bytearray | memoryview, style: str = "inline", *, sentences: bool = False
+    ) -> memoryview:
+        """`segment` for UTF-8, with no decoding. Invalid bytes pass through.
 
-    def segment_batch(self, texts: Any, style: str = "inline", threads: int = 1) -> Any:
+        With `sentences`, each sentence is a line of the result, and there are no other lines.
+        """
+        try:
+            rows = Rows.of_one(data)
+        except TypeError as error:
+            raise WrongTypeError(f"data must be bytes, not {type(data).__name__}") from error
+        if sentences:
+            rows = Rows.of_one(run(self._sentence_plan, LINES, rows).data)
+        return run(*self._way_of(style), rows).data.data
+
+    @overload
+    def segment_batch(
+        self, texts: Column, style: str = ..., threads: int = ..., *, sentences: bool = ...
+    ) -> Column: ...
+
+    @overload
+    def segment_batch(
+        self, texts: Strings, style: str = ..., threads: int = ..., *, sentences: bool = ...
+    ) -> list[str | None]: ...
+
+    def segment_batch(self, texts: Texts, style: str = "inline", threads: int = 1, *, sentences: bool = False) -> Texts:
         """Segments a list, a pandas or Polars Series, or an Arrow array, into the same kind. Nulls stay null.
 
-        `threads=-1` uses every core.
+        `threads=-1` uses every core. With `sentences`, each result has one sentence a line.
         """
         from .batches import segment_like  # Arrow is slow to import, and single texts do not need it.
 
+        if sentences:
+            texts = segment_like(self._sentence_plan, TOKENS, texts, thread_count(threads))
         return segment_like(*self._way_of(style), texts, thread_count(threads))
 
-    def words_batch(self, texts: Any, threads: int = 1) -> Any:
-        """An Arrow array with each text's list of words."""
-        from .batches import transform
+    def words_batch(self, texts: Texts, threads: int = 1) -> Lists:
+        """Each text's list of words, as Arrow or, for a Polars Series, as one of those."""
+        return _lists(self._plan, WORDS, texts, threads)
 
-        return transform(self._plan, WORDS, texts, thread_count(threads))
+    def spans_batch(self, texts: Texts, threads: int = 1) -> Lists:
+        """Each text's list of {start, end} character offsets, like `words_batch`."""
+        return _lists(self._plan, SPANS, texts, threads)
 
-    def spans_batch(self, texts: Any, threads: int = 1) -> Any:
-        """An Arrow array with each text's list of {start, end} character offsets."""
-        from .batches import transform
+    def sentences_batch(self, texts: Texts, threads: int = 1) -> Lists:
+        """Each text's list of sentences, like `words_batch`."""
+        return _lists(self._sentence_plan, WORDS, texts, threads)
 
-        return transform(self._plan, SPANS, texts, thread_count(threads))
-
-    def analyze(self, texts: Any) -> Tokens:
+    def analyze(self, texts: Texts) -> Tokens:
         """Every token of a batch, with its key, its type and the decision after it. A null is an empty row."""
         from .batches import all_rows
 

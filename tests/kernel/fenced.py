@@ -10,6 +10,7 @@ from tests.texts import FRAGMENTS
 from vws_core import Dictionary, Segmenter
 from vws_core.kernel import calls, emit
 from vws_core.kernel.pipeline import segment_rows
+from vws_core.kernel.sentences import split_rows
 from vws_core.kernel.state import GROUP_TOKENS, WINDOW, WORKSPACE
 
 ROOM = 1 << 23
@@ -44,6 +45,9 @@ def hostile_bytes():
         b"hoc sinh ",
         "\u2028a".encode(),
         b"a b c",
+        b"a!B",
+        b"! ",
+        b"1 000 ",
         b"\n",
     ):
         for count in (1, 63, 64, 65, 80, 2048, WINDOW - 1, WINDOW, WINDOW + 2100):
@@ -64,6 +68,8 @@ def main():
             size, count = calls.room_for(form, len(data))
             buffers = out.take(size), marks.take(8 * count).view(np.int64), np.zeros(2, np.int64)
             segment_rows.run(work.ctypes.data, plans[(number + form) % 4].address, form, source, offsets, *buffers)
+            if emit.TOKENS <= form <= emit.SPANS:
+                split_rows.run(work.ctypes.data, plans[0].address, form, source, offsets, *buffers)
             runs += 1
     print(runs)
 

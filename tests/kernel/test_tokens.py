@@ -3,6 +3,7 @@ import unicodedata
 import pytest
 
 from tests.texts import generated
+from vws_core import Segmenter
 from vws_core.kernel.calls import Rows, scan
 from vws_core.model.layout import TYPE_NAMES
 
@@ -23,6 +24,15 @@ WHOLE = """
     90km/h 5.000đ/kg m² 45/2019/QH14 12/2020/TT-BGDĐT 123/QĐ-UBND 29A-123.45 Covid-19 H5N1 C++ C# AT&T TCP/IP
     TP.HCM TP. tp. PGS.TS. ThS. Q.1 U.S.A. v.v. Mr. M'Nông H’Hen don't ki-lô-mét Lê-nin ma_khach_hang __init__
     ... !!! :)) :-( :D =)) ;) <3 ^_^ ^^ 👩‍👩‍👦 👏🏽 🇻🇳 ❤️ 1️⃣ 🏳️‍🌈 🏴󠁧󠁢󠁥󠁮󠁧󠁿 हिन्दी 中文
+    °C °F 100⁰C 37,5°C 90° 30℃ 5‰ CO₂ H₂SO₄ C₆H₁₂O₆ Ca(OH)₂ Al2(SO4)3 Ca²⁺ Na⁺ 10⁻³ 10⁶ x⁴ km² µg/m³ m/s² 10^3 C/C++
+    mô-đun vắc-xin ăng-ten băng-rôn ô-tô a-xít xi-măng sơ-mi áp-phích vi-rút ra-đi-ô e-mail hip-hop check-in Su-30
+    héc-ta xy-lanh Bru-nây 2Pac Vue.component dien-thoai-gia-re top-10 oxi-18
+    5kg 10h 3in1 8bit 5ha 100k 2tr5 A4 iPhone15
+    example.com?ma=27 example.vn/?q=1 example.com/@bep example.com/~an example.com:8080/a example.com#top
+    EXAMPLE.COM WWW.EXAMPLE.VN/A Example.Com hoc.mai.vn sinh-vien.edu.vn tin.html @nguyen.van.an an@example.com.au
+    https://example.com/@10.5,106.7,15z https://example.org/wiki/TP.Hồ_Chí_Minh https://example.com/v/aB3_
+    ASP.NET .NET Node.JS Vue.js V.League K.Marx Ph.D Ph.D. M.Sc No.1 array.length
+    c&ocirc;ng Vi&#7879;t Vi&#x1EC7;t &nbsp; &amp; &quot; AT&amp;T R&D _id __len__ học_sinh :3 :v
 """.split()
 
 
@@ -57,6 +67,61 @@ def test_a_token_stays_whole(token, form):
         "👏|👏|tốt|🇻🇳|🇺🇸",
         "x|<|30",
         "học|...|sinh",
+        "xuất|-|kinh",
+        "sinh|-|sinh",
+        "thao|-|du",
+        "cứu|-|ứng",
+        "dục|-|y",
+        "an|-|y",
+        "y|-|dược",
+        "tin|-|công",
+        "XUẤT|-|KINH",
+        "nhạc|-|video",
+        "Internet|-|viễn",
+        "triệu|-|12",
+        "8|triệu|-|12|triệu",
+        "tuổi|-|5",
+        "100|khách",
+        "5.000|đồng",
+        "2-3|ngày",
+        "100|khach",
+        "lớp|10",
+        "ngày|20/11",
+        "Huế|²",
+        "Paris|¹²",
+        "50%|giảm",
+        "a@example.com|.|Chúng",
+        "a@example.vn|.|Shop",
+        "a@example.com|.|xin",
+        "www.example.com|.|Sản",
+        "https://example.com|.|Sau",
+        "https://example.com/a|.|Cảm",
+        "https://example.com|,|đăng",
+        "https://example.com/a|,|xem",
+        "https://example.com/a|,|www.example.org",
+        "example.com|?|Bạn",
+        "pin|.|camera",
+        "nhanh|.|ship",
+        "10|.|camera",
+        "ok|.|đc",
+        "lượng|:|3",
+        "án|:|D",
+        "quá|:D",
+        "vui|:3",
+        "hay|:v",
+        "<|3 |tuổi",
+        "<|3 |kg",
+        "n|<|3",
+        "yêu|<3",
+        "<3 |nhiều",
+        "viên|&nbsp;|đang",
+        "&lt;|p",
+        "_|thông |báo|_",
+        "__|Chú |ý|__",
+        "_|iPhone|_",
+        "_|camera|_",
+        "_|giá |100|_|.",
+        "_|https://example.com/a|_",
     ],
 )
 def test_punctuation_stands_alone(expected):
@@ -69,6 +134,7 @@ def test_punctuation_stands_alone(expected):
         ["hòa", "hoà", "HÒA", "Hoà", "ho\u0300a", "h\u200bòa", "hò\xada"],
         ["đại", "đaị", "Ðại", "ðại", "ĐẠI"],
         ["việt", "vie\u0323\u0302t", "vie\u0302\u0323t", "viê\u0323t", "vịêt"],
+        ["công", "c&ocirc;ng", "C&Ocirc;NG", "c&#244;ng", "c&#xF4;ng"],
         ["kĩ", "kỹ", "KỸ"],
         ["Müller", "mu\u0308ller", "MÜLLER"],
         ["ki-lô-mét", unicodedata.normalize("NFD", "KI-LÔ-MÉT")],
@@ -96,3 +162,28 @@ def test_remembered_tokens_equal_freshly_read_ones():
             assert tokens_of(text + "\n" * 100).records[["key", "start", "end", "stage_and_kind"]].tolist() == (
                 fresh[["key", "start", "end", "stage_and_kind"]].tolist()
             ), repr(text)
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        "có 1_250_000 dân",
+        "giá 50_000đ",
+        "dài 384_400,5 km",
+        "năm 2020 40_000 người",
+        "tháng 5 200 người",
+        "gọi 0912 345 678",
+        "gọi 090 123 456",
+        "gọi +84 912 345 678",
+        "có 12 34 và 5 6789",
+    ],
+)
+@pytest.mark.parametrize("space", [" ", "\xa0", "\u202f"])
+def test_the_groups_of_one_number_are_one_word(expected, space):
+    for algorithm in ("hybrid", "mm"):
+        assert Segmenter(algorithm).segment(expected.replace("_", space)) == expected
+
+
+def test_what_is_remembered_does_not_depend_on_where_it_was_first_seen():
+    text = "trừ -12 và triệu-12 cười :D và án:D yêu <3 quá <3 tuổi "
+    assert spelt(text * 20) == spelt(text) * 20

@@ -10,13 +10,13 @@ import numpy as np
 
 from ..model.features import TRAITS
 from ..model.layout import TYPE_MASK
-from . import emit
-from .emit import ANALYSIS, INLINE, LINES, SPANS, TOKENS, WORDS
+from .emit import ANALYSIS, ANALYSIS_FIELDS, INLINE, LINES, SPANS, STAGE_SHIFT, TOKENS, WORDS
 from .intrinsics import Buffer
 from .memory import result_memory, table_memory
 from .pipeline import describe_gaps, segment_rows
 from .respelling.calls import Respeller, drop_markers
 from .scan import LOOKAHEAD
+from .sentences import split_rows
 from .state import (
     BACKWARD,
     BY_TOKEN_RULES,
@@ -53,16 +53,17 @@ TOKEN = np.dtype(
 )
 # The most bytes and integers that one byte of input can become, in each form.
 _BYTES_PER_BYTE = {
-    emit.INLINE: 1,
-    emit.TOKENS: 2,
-    emit.LINES: 2,
-    emit.WORDS: 1,
-    emit.SPANS: 0,
-    emit.ANALYSIS: 0,
+    INLINE: 1,
+    TOKENS: 2,
+    LINES: 2,
+    WORDS: 1,
+    SPANS: 0,
+    ANALYSIS: 0,
 }
-_MARKS_PER_BYTE = {emit.WORDS: 1, emit.SPANS: 2, emit.ANALYSIS: emit.ANALYSIS_FIELDS}
+_MARKS_PER_BYTE = {WORDS: 1, SPANS: 2, ANALYSIS: ANALYSIS_FIELDS}
 _SHORT_TEXT_BYTES = 1 << 16
-_PIECE_BYTES, _LEAST_SHARE_BYTES = 1 << 21, 1 << 15
+_PIECE_BYTES = 1 << 21
+_LEAST_SHARE_BYTES = 1 << 15
 _RESPELT_PIECE_BYTES = 1 << 18
 _PADDING = bytes(LOOKAHEAD)  # So that the scanner can take its fast path to the last byte.
 _NO_MARKS = np.empty(1, np.int64)
@@ -76,7 +77,14 @@ class Plan:
         self._tables: list[np.ndarray] = []
         self.address = self._record.ctypes.data
         self.respeller: Respeller | None = None
+        self.entry_point = segment_rows
         self.set(**settings)
+
+    def for_sentences(self) -> "Plan":
+        """A plan whose forms hold sentences in place of words. It shares what the scanner remembers for this one."""
+        plan = copy.copy(self)
+        plan.entry_point = split_rows
+        return plan
 
     def with_respeller(self, respeller: Respeller) -> "Plan":
         """The same plan, for which the form TOKENS means the respeller's style."""
@@ -94,12 +102,25 @@ class Plan:
             self._record[name][0, spelling] = table.ctypes.data
 
 
+def room_for(form: int, size: int) -> tuple[int, int]:
+    """The most bytes and integers that the kernel may write for so many bytes of input."""
+    overrun = 0 if form == INLINE else CHUNK_BYTES
+    closing_span = 2  # A start and an end, which may be written for a word that never comes.
+    return size * _BYTES_PER_BYTE[form] + overrun, size * _MARKS_PER_BYTE.get(form, 0) + closing_span
+
+
 class _ThreadState(threading.local):
     def __init__(self) -> None:
         self._workspace = table_memory(1, WORKSPACE)
         self.work = self._workspace.ctypes.data
-        offsets, out = np.zeros(2, np.int64), np.empty(2 * _SHORT_TEXT_BYTES + CHUNK_BYTES, np.uint8)
-        self.for_short_text = (self.work, offsets, offsets.data, out, out.data, np.empty(1, np.int64))
+        offsets = np.zeros(2, np.int64)
+        most_bytes = room_for(TOKENS, _SHORT_TEXT_BYTES)[0]
+        out = np.empty(most_bytes, np.uint8)
+        marks = np.empty(room_for(SPANS, _SHORT_TEXT_BYTES)[1], np.int64)
+        row_ends = np.empty(1, np.int64)
+        # Each read of a thread's own attribute costs time, so a call takes all that it needs in one.
+        self.for_short_text = (self.work, offsets, offsets.data, out, out.data, row_ends)
+        self.for_short_spans = (self.work, offsets, offsets.data, out, marks, marks.data, row_ends)
         one_row = np.zeros(2, np.int64)
         self.for_respelling = (self.work, np.empty(4 * _RESPELT_PIECE_BYTES, np.uint8), one_row, one_row[1:])
 
@@ -134,10 +155,14 @@ class Rows:
 
         Pieces that threads will share get smaller, so that the threads finish together.
         """
-        first, last, end = 0, len(self.offsets) - 1, int(self.offsets[-1])
+        first = 0
+        last = len(self.offsets) - 1
+        end = int(self.offsets[-1])
         while True:
             start = int(self.offsets[first])
-            share = max((end - start) // (2 * threads), _LEAST_SHARE_BYTES) if threads > 1 else end - start + 1
+            share = end - start + 1
+            if threads > 1:
+                share = max((end - start) // (2 * threads), _LEAST_SHARE_BYTES)
             stop = min(int(self.offsets.searchsorted(start + min(piece_bytes, share))), last)
             yield Rows(self.data, self.offsets[first : stop + 1])
             if stop == last:
@@ -146,21 +171,16 @@ class Rows:
 
 
 @dataclass(frozen=True)
-class Output:
+class Written:
     data: np.ndarray
     marks: np.ndarray
     """For SPANS, a row of starts and a row of ends."""
     row_offsets: np.ndarray
 
 
-def room_for(form: int, size: int) -> tuple[int, int]:
-    """The most bytes and integers that the kernel may write for so many bytes of input."""
-    return size * _BYTES_PER_BYTE[form] + CHUNK_BYTES * (form != emit.INLINE), size * _MARKS_PER_BYTE.get(form, 0) + 2
-
-
 def _fill(plan: Plan, form: int, rows: Rows, out: np.ndarray, marks: np.ndarray, row_ends: np.ndarray) -> int:
     offsets = np.ascontiguousarray(rows.offsets, np.int64)
-    return segment_rows.run(_thread.work, plan.address, form, rows.data, offsets, out, marks, row_ends)
+    return plan.entry_point.run(_thread.work, plan.address, form, rows.data, offsets, out, marks, row_ends)
 
 
 def _segment(plan: Plan, form: int, data: Buffer, offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -179,13 +199,13 @@ def _segment(plan: Plan, form: int, data: Buffer, offsets: np.ndarray) -> tuple[
 def _respelt(plan: Plan, respeller: Respeller, data: Buffer, offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """As `Respeller.respell` gives. Terms are respelt first, so that their words cannot depend on the spelling."""
     if not respeller.makes_terms:
-        return respeller.respell(*_segment(plan, emit.TOKENS, data, offsets))
+        return respeller.respell(*_segment(plan, TOKENS, data, offsets))
     terms, term_offsets = respeller.respell(data, offsets)
-    drop_markers(*_segment(plan, emit.INLINE, terms, term_offsets), terms, term_offsets)
+    drop_markers(*_segment(plan, INLINE, terms, term_offsets), terms, term_offsets)
     return terms, term_offsets
 
 
-def _run_respelt(plan: Plan, respeller: Respeller, rows: Rows) -> Output:
+def _run_respelt(plan: Plan, respeller: Respeller, rows: Rows) -> Written:
     """A piece at a time, so that the text stays in the CPU's cache from one pass to the next."""
     out = result_memory(rows.size + rows.size // 2)
     row_ends = [np.zeros(1, np.int64)]
@@ -198,37 +218,39 @@ def _run_respelt(plan: Plan, respeller: Respeller, rows: Rows) -> Output:
         out[size:new_size] = data[: new_size - size]
         row_ends.append(offsets[1:] + size)
         size = new_size
-    return Output(out[:size], _NO_MARKS[:0], np.concatenate(row_ends))
+    return Written(out[:size], _NO_MARKS[:0], np.concatenate(row_ends))
 
 
-def run(plan: Plan, form: int, rows: Rows) -> Output:
+def run(plan: Plan, form: int, rows: Rows) -> Written:
     if plan.respeller:
         return _run_respelt(plan, plan.respeller, rows)
     size, count = room_for(form, rows.size)
-    out, marks = result_memory(size), np.empty(count, np.int64)
+    out = result_memory(size)
+    marks = np.empty(count, np.int64)
     row_offsets = np.zeros(len(rows.offsets), np.int64)
     written = _fill(plan, form, rows, out, marks, row_offsets[1:])
-    if form <= emit.LINES:
-        return Output(out[:written], marks[:0], row_offsets)
-    if form == emit.SPANS:
-        return Output(out[:0], marks.reshape(2, -1)[:, :written], row_offsets)
-    size = marks[written - 1] if form == emit.WORDS and written else 0
-    return Output(out[:size], marks[:written], row_offsets)
+    if form <= LINES:
+        return Written(out[:written], marks[:0], row_offsets)
+    if form == SPANS:
+        return Written(out[:0], marks.reshape(2, -1)[:, :written], row_offsets)
+    size = marks[written - 1] if form == WORDS and written else 0
+    return Written(out[:size], marks[:written], row_offsets)
 
 
-def run_inline(plan: Plan, rows: Rows, threads: int) -> Output:
+def run_inline(plan: Plan, rows: Rows, threads: int) -> Written:
     """`run` for INLINE, in pieces that threads share.
 
     That form never outgrows its input, so each piece is written in its own place and seldom has to move.
     """
-    out, row_offsets = result_memory(rows.size), np.zeros(len(rows.offsets), np.int64)
+    out = result_memory(rows.size)
+    row_offsets = np.zeros(len(rows.offsets), np.int64)
     pieces = list(rows.pieces(rows.size + 1, threads))
     first_rows = accumulate((len(piece.offsets) - 1 for piece in pieces), initial=1)
     row_ends = [row_offsets[first:stop] for first, stop in pairwise(first_rows)]
 
     def fill(number: int) -> tuple[int, int]:
         start = pieces[number].offsets[0] - rows.offsets[0]
-        written = _fill(plan, emit.INLINE, pieces[number], out[start:], _NO_MARKS, row_ends[number])
+        written = _fill(plan, INLINE, pieces[number], out[start:], _NO_MARKS, row_ends[number])
         row_ends[number] += start
         return start, written
 
@@ -238,7 +260,7 @@ def run_inline(plan: Plan, rows: Rows, threads: int) -> Output:
             out[size : size + written] = out[start : start + written]
             row_ends[number] -= start - size
         size += written
-    return Output(out[:size], _NO_MARKS[:0], row_offsets)
+    return Written(out[:size], _NO_MARKS[:0], row_offsets)
 
 
 def encode_strings(texts: Sequence[str], lengths: np.ndarray) -> tuple[Rows, np.ndarray]:
@@ -259,9 +281,10 @@ def run_strings(plan: Plan, form: int, texts: Sequence[str], lengths: np.ndarray
         size = offsets.item(-1)
         offsets = offsets.copy()  # They are rewritten below.
     else:
-        out, offsets = np.empty(room_for(form, rows.size)[0] + SLACK, np.uint8), np.zeros(len(texts) + 1, np.int64)
+        out = np.empty(room_for(form, rows.size)[0] + SLACK, np.uint8)
+        offsets = np.zeros(len(texts) + 1, np.int64)
         size = _fill(plan, form, rows, out, _NO_MARKS, offsets[1:])
-    if form == emit.INLINE and size == rows.size:  # So only single spaces changed.
+    if form == INLINE and size == rows.size:  # So only single spaces changed.
         copy_underscores.run(out, size, codes)
         np.cumsum(lengths, out=offsets[1:])
     else:
@@ -281,8 +304,20 @@ def run_text(plan: Plan, form: int, text: str) -> str:
     if plan.respeller:
         respelt, ends = _respelt(plan, plan.respeller, data + _PADDING, offsets)
         return str(respelt.data[: ends.item(1)], "utf-8", "surrogatepass")
-    size = segment_rows.run(work, plan.address, form, data + _PADDING, offsets, out, _NO_MARKS, row_ends)
+    size = plan.entry_point.run(work, plan.address, form, data + _PADDING, offsets, out, _NO_MARKS, row_ends)
     return str(out_view[:size], "utf-8", "surrogatepass")
+
+
+def run_spans(plan: Plan, text: str) -> list[tuple[int, int]]:
+    """SPANS for one string."""
+    data = text.encode("utf-8", "surrogatepass")
+    if len(data) > _SHORT_TEXT_BYTES:
+        return list(zip(*run(plan, SPANS, Rows.of_one(data)).marks.tolist(), strict=True))
+    work, offsets, offsets_view, out, marks, marks_view, row_ends = _thread.for_short_spans
+    offsets_view[1] = len(data)
+    count = plan.entry_point.run(work, plan.address, SPANS, data + _PADDING, offsets, out, marks, row_ends)
+    first_end = len(marks) // 2
+    return list(zip(marks_view[:count].tolist(), marks_view[first_end : first_end + count].tolist(), strict=True))
 
 
 @dataclass(frozen=True)
@@ -313,7 +348,7 @@ class Tokens:
 
     @property
     def kind(self) -> np.ndarray:
-        return self.records["stage_and_kind"] & 15
+        return self.records["stage_and_kind"] & (1 << STAGE_SHIFT) - 1
 
     @property
     def type(self) -> np.ndarray:
@@ -323,7 +358,7 @@ class Tokens:
     @property
     def stage(self) -> np.ndarray:
         """An index into `state.STAGE_NAMES`."""
-        return self.records["stage_and_kind"] >> 4
+        return self.records["stage_and_kind"] >> STAGE_SHIFT
 
     @property
     def joined(self) -> np.ndarray:
@@ -345,10 +380,10 @@ class Tokens:
 
 
 def analyze(plan: Plan, rows: Rows) -> Tokens:
-    outputs = [run(plan, emit.ANALYSIS, piece) for piece in rows.pieces()]
+    outputs = [run(plan, ANALYSIS, piece) for piece in rows.pieces()]
     marks = outputs[0].marks if len(outputs) == 1 else np.concatenate([output.marks for output in outputs])
     counts = np.concatenate([[0], *(np.diff(output.row_offsets) for output in outputs)])
-    return Tokens(marks.view(TOKEN), np.cumsum(counts) // emit.ANALYSIS_FIELDS, rows.data)
+    return Tokens(marks.view(TOKEN), np.cumsum(counts) // ANALYSIS_FIELDS, rows.data)
 
 
 def scan(rows: Rows) -> Tokens:

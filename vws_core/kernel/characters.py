@@ -4,7 +4,8 @@ import unicodedata
 
 import numpy as np
 
-from .compiling import inlined, stage
+from .compiling import inlined, rule
+from .entities import read_entity
 from .intrinsics import Buffer, as_int, choose, constant
 
 # END stands for the end of the text. A BREAK ends a line; a tab is one, so that no word spans two columns.
@@ -17,6 +18,8 @@ MODIFIER_MARKS = "\u0302\u0306\u031b"
 _TABLE_SIZE = 0x20000
 _CLASS_SHIFT, _TONE_SHIFT, _MODIFIER_SHIFT, _FOREIGN_MARK_SHIFT = 32, 36, 39, 41
 _BASE_BITS = 17
+_AMPERSAND = ord("&")
+_NO_BREAK_SPACE = 0xA0
 
 
 def _classify(character: str) -> int:
@@ -33,7 +36,7 @@ def _classify(character: str) -> int:
         return MARK
     if category == "Nd":
         return DIGIT
-    if category[0] == "L" or character in "²³":
+    if category[0] == "L":
         return {"Lu": UPPERCASE, "Lt": UPPERCASE, "Ll": LOWERCASE}.get(category, UNCASED)
     is_pictograph = category in ("So", "Cn") and code >= 0x2190
     return EMOJI if is_pictograph else SIGN
@@ -105,7 +108,7 @@ def _look_up(code: int) -> int:
     return entry & ((1 << _BASE_BITS) - 1) | entry >> _BASE_BITS << _CLASS_SHIFT
 
 
-@stage
+@rule
 def _decode_multibyte(text: Buffer, position: int, end: int) -> tuple[int, int]:
     lead = as_int(text[position])
     length = 2 + (lead >= 0xE0) + (lead >= 0xF0)
@@ -125,12 +128,29 @@ def _decode_multibyte(text: Buffer, position: int, end: int) -> tuple[int, int]:
     return character_class << _CLASS_SHIFT | code, following
 
 
+@rule
+def _decode_entity(text: Buffer, position: int, end: int) -> tuple[int, int]:
+    """One that stands for whitespace is a SIGN, since only real whitespace may be rewritten."""
+    code, following = read_entity(text, position, end)
+    if not 0 < code < _TABLE_SIZE:
+        return _look_up(_AMPERSAND), position + 1
+    character = _look_up(code)
+    if class_of(character) <= INVISIBLE:
+        return SIGN << _CLASS_SHIFT | _NO_BREAK_SPACE, following
+    return character, following
+
+
 @inlined
 def decode(text: Buffer, position: int, end: int) -> tuple[int, int]:
-    """The character at `position` and where the next one starts. An invalid byte is a CONTROL of its own."""
+    """The character at `position` and where the next one starts.
+
+    An HTML entity is the character that it stands for. An invalid byte is a CONTROL of its own.
+    """
     if position >= end:
         return END, position
     if text[position] < 0x80:
+        if text[position] == _AMPERSAND:
+            return _decode_entity(text, position, end)
         return _look_up(as_int(text[position])), position + 1
     if position + 3 <= end:
         # Vietnamese letters take two or three bytes, and which is hard to guess, so neither costs a branch.
@@ -143,7 +163,7 @@ def decode(text: Buffer, position: int, end: int) -> tuple[int, int]:
     return _decode_multibyte(text, position, end)
 
 
-@stage
+@rule
 def visible(text: Buffer, position: int, end: int) -> tuple[int, int]:
     """Like `decode`, but steps over zero-width characters."""
     while True:

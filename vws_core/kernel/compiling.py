@@ -12,22 +12,28 @@ from numba.core.compiler import CompileResult
 from numba.core.registry import cpu_target
 
 from . import machine_code
+from .linking import ENTRY_COMPILER, compile_stage
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 # The kernel allocates nothing, so it needs no reference counting.
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _compiling = threading.Lock()
 
 
 def stage(function: F) -> F:
     """Marks a function that only other kernel functions call."""
-    return cast(F, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+    return cast(F, compile_stage(function, forceinline=False, **_OPTIONS))
 
 
 def inlined(function: F) -> F:
     """Marks a stage that is small and runs once a token."""
-    return cast(F, numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function))
+    return cast(F, compile_stage(function, forceinline=True, **_OPTIONS))
+
+
+def rule(function: F) -> F:
+    """Marks a stage that seldom runs. It is never copied into its callers, which keeps compiling short."""
+    return cast(F, compile_stage(function, may_inline=False, forceinline=False, **_OPTIONS))
 
 
 class EntryPoint:
@@ -63,7 +69,7 @@ class EntryPoint:
                 return compiled_meanwhile
             if machine_code.is_cache_empty():
                 _announce()
-            dispatcher = numba.njit(nogil=True, **_OPTIONS)(self._function)
+            dispatcher = numba.njit(nogil=True, pipeline_class=ENTRY_COMPILER, **_OPTIONS)(self._function)
             dispatcher.compile(self._signature)
             compiled = dispatcher.overloads[self._signature]
             machine_code.write(self._function.__name__, pickle.dumps(compiled._reduce()))

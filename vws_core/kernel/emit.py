@@ -13,11 +13,12 @@ from .intrinsics import (
     unchecked,
     without_lowest_bit,
 )
-from .state import CHUNK_BYTES
+from .state import BLOCK, CHUNK_BYTES
 
 # What a call writes. LINES is the words, one a line; WORDS is their bytes with an offset after each.
 INLINE, TOKENS, LINES, WORDS, SPANS, ANALYSIS = range(6)
 ANALYSIS_FIELDS = 4
+STAGE_SHIFT = 4  # A token's kind and its gap's stage share a byte.
 _SPACE, _UNDERSCORE, _NEWLINE = b" _\n"
 
 
@@ -37,15 +38,18 @@ def _emit_uneven_gaps(
 ) -> int:
     """The whitespace of a joined gap becomes one underscore. Its zero-width characters stay."""
     for gap in range(first, stop - 1):
-        position, underscored = work.end[gap], False
+        position = work.end[gap]
+        underscored = False
         while work.joined[gap] and position < work.start[gap + 1]:
             character, following = ch.decode(text, position, end)
             if ch.class_of(character) == ch.SPACE:
                 copy_bytes(out, size, text, start, position - start)
-                size, start = size + position - start, following
+                size += position - start
+                start = following
                 if not underscored:
                     out[size] = _UNDERSCORE
-                    size, underscored = size + 1, True
+                    size += 1
+                    underscored = True
             position = following
     copy_bytes(out, size, text, start, end - start)
     return size + end - start
@@ -56,10 +60,11 @@ def emit_inline(work: Buffer, first: int, stop: int, text: Buffer, start: int, e
     starts, ends, joined = unchecked(work.start), unchecked(work.end), unchecked(work.joined)
     copy_bytes(out, size, text, start, end - start)
     uneven = 0
-    for block in range(first, stop - 1, 64):
+    for block in range(first, stop - 1, BLOCK):
         joins = first_bits(match_64_bytes(joined, block, 1, 0), stop - 1 - block)
         while joins:
-            gap, joins = block + trailing_zeros(joins), without_lowest_bit(joins)
+            gap = block + trailing_zeros(joins)
+            joins = without_lowest_bit(joins)
             out[size + ends[gap] - start] = _UNDERSCORE
             uneven |= starts[gap + 1] - ends[gap] - 1
     return _emit_uneven_gaps(work, first, stop, text, start, end, out, size) if uneven else size + end - start
@@ -103,9 +108,9 @@ def emit_words(
 
 
 @inlined
-def _count_characters(text: Buffer, start: int, end: int, readable: int) -> int:
+def count_characters(text: Buffer, start: int, end: int, readable: int) -> int:
     """All bytes but those that go on from another."""
-    if end - start < 64 and start + 64 <= readable:
+    if end - start < BLOCK and start + BLOCK <= readable:
         return end - start - bit_count(first_bits(match_64_bytes(text, start, 0x80, 0x3F), end - start))
     count = 0
     for position in range(start, end):
@@ -132,13 +137,14 @@ def emit_spans(
     position, end, readable = span
     word_starts, word_ends = unchecked(marks), unchecked(marks[len(marks) // 2 :])
     for index in range(first, stop):
-        offset += _count_characters(text, position, starts[index], readable)
+        offset += count_characters(text, position, starts[index], readable)
         # A later syllable writes where the next word's start is about to go.
         word_starts[count + joined[index - 1]] = offset
-        offset += _count_characters(text, starts[index], ends[index], readable)
-        word_ends[count], position = offset, ends[index]
+        offset += count_characters(text, starts[index], ends[index], readable)
+        word_ends[count] = offset
+        position = ends[index]
         count += joined[index] == 0
-    return offset + _count_characters(text, position, end, readable), count
+    return offset + count_characters(text, position, end, readable), count
 
 
 @stage
@@ -146,7 +152,9 @@ def emit_analysis(work: Buffer, first: int, stop: int, marks: Buffer, count: int
     """Writes the records of `calls.TOKEN`."""
     for index in range(first, stop):
         flags = work.joined[index] | work.is_bare[index] << 8 | (index == first) << 16
-        marks[count], marks[count + 1], marks[count + 2] = work.key[index], work.start[index], work.end[index]
-        marks[count + 3] = work.score[index] << 32 | flags << 8 | work.stage[index] << 4 | work.kind[index]
+        marks[count] = work.key[index]
+        marks[count + 1] = work.start[index]
+        marks[count + 2] = work.end[index]
+        marks[count + 3] = work.score[index] << 32 | flags << 8 | work.stage[index] << STAGE_SHIFT | work.kind[index]
         count += ANALYSIS_FIELDS
     return count

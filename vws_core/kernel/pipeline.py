@@ -1,4 +1,4 @@
-"""Runs the stages over rows of text, a group of lines at a time. These are the kernel's two entry points."""
+"""Runs the stages over rows of text, a group of lines at a time."""
 
 from numba import types
 
@@ -7,6 +7,7 @@ from ..model.layout import ACCENTED, SYMBOL
 from . import emit
 from .compiling import entry_point, stage
 from .decide import decide_gaps
+from .digit_groups import join_digit_groups
 from .intrinsics import Buffer, as_int, copy_bytes, int64_at, unchecked
 from .match import match_phrases, mix_keys
 from .scan import close_line, scan_line
@@ -23,6 +24,7 @@ _WINDOW_OVERLAP = 128
 _ADDRESS = types.int64  # A record takes two microseconds to unbox, its address none.
 _TEXT = types.Bytes(types.uint8, 1, "C")  # Any buffer unboxes as this type.
 _INTEGERS = types.int64[::1]
+ROWS_SIGNATURE = (_ADDRESS, _ADDRESS, types.int64, _TEXT, _INTEGERS, types.uint8[::1], _INTEGERS, _INTEGERS)
 
 
 @stage
@@ -43,14 +45,26 @@ def _decide_group(
     work: Buffer, plan: Buffer, text: Buffer, readable: int, offsets: Buffer, row: int, position: int
 ) -> int:
     """Scans and decides the next few lines, from a position in a row. Gives how many."""
-    lines, first, is_cut_short = 0, as_int(FIRST), False
+    lines = 0
+    first = as_int(FIRST)
+    is_cut_short = False
     while row < len(offsets) - 1 and first < GROUP_TOKENS and not is_cut_short:
-        line, end = work.lines[lines], min(offsets[row + 1], readable)
-        line.first, line.start, line.spelling = first, position, ACCENTED
-        line.stop, line.break_start, position = scan_line(work, plan, first, text, position, end, readable)
-        line.end, line.ends_row, is_cut_short = position, position >= end, line.break_start == position < end
-        lines, first, row = lines + 1, close_line(work, line.stop), row + line.ends_row
+        row_end = min(offsets[row + 1], readable)
+        line = work.lines[lines]
+        line.first = first
+        line.start = position
+        line.spelling = ACCENTED
+        line.stop, line.break_start, line.end = scan_line(work, plan, first, text, position, row_end, readable)
+        line.ends_row = line.end >= row_end
+        has_break = line.break_start < line.end
+        is_cut_short = not (has_break or line.ends_row)
+        position = line.end
+        first = close_line(work, line.stop)
+        row += line.ends_row
+        lines += 1
     decide_gaps(work, plan, lines)
+    if plan.steps:
+        join_digit_groups(work, text, work.lines[lines - 1].stop)
     if is_cut_short:
         line = work.lines[lines - 1]
         line.stop = _window_cut(work, line.first)
@@ -58,7 +72,7 @@ def _decide_group(
     return lines
 
 
-@entry_point(_ADDRESS, _ADDRESS, types.int64, _TEXT, _INTEGERS, types.uint8[::1], _INTEGERS, _INTEGERS)
+@entry_point(*ROWS_SIGNATURE)
 def segment_rows(
     work_at: int,
     plan_at: int,
@@ -70,22 +84,30 @@ def segment_rows(
     row_ends: Buffer,
 ) -> int:
     """Writes bytes to `out` and integers to `marks`. Each row's end, and the result, count what `form` is made of."""
-    work, plan = as_workspace(work_at), as_plan(plan_at)
-    text, readable = unchecked(data), len(data)
+    work = as_workspace(work_at)
+    plan = as_plan(plan_at)
+    text = unchecked(data)
+    readable = len(data)
     size = count = written = characters = 0
-    row, position, trailing_space = as_int(0), offsets[0], False
+    row = as_int(0)
+    position = offsets[0]
+    trailing_space = False
     while row < len(offsets) - 1:
         for number in range(_decide_group(work, plan, text, readable, offsets, row, position)):
             line = work.lines[number]
-            first, stop, position = line.first, line.stop, line.end
+            first, stop = line.first, line.stop
+            position = line.end
             if form == emit.INLINE:
                 size = emit.emit_inline(work, first, stop, text, line.start, line.end, unchecked(out), size)
             elif form == emit.TOKENS:
                 size = emit.emit_tokens(work, first, stop, text, readable, unchecked(out), size)
                 trailing_space |= stop > first
-                if line.end > line.break_start and text[line.break_start] != _TAB:
-                    copy_bytes(out, size - trailing_space, text, line.break_start, line.end - line.break_start)
-                    size, trailing_space = size - trailing_space + line.end - line.break_start, False
+                break_length = line.end - line.break_start
+                if break_length and text[line.break_start] != _TAB:
+                    size -= trailing_space
+                    copy_bytes(out, size, text, line.break_start, break_length)
+                    size += break_length
+                    trailing_space = False
             elif form == emit.SPANS:
                 span = line.start, line.end, readable
                 characters, count = emit.emit_spans(work, first, stop, text, span, characters, marks, count)
@@ -98,7 +120,9 @@ def segment_rows(
             if line.ends_row:
                 size -= trailing_space
                 written = row_ends[row] = size if form <= emit.LINES else count
-                row, characters, trailing_space = row + 1, 0, False
+                row += 1
+                characters = 0
+                trailing_space = False
     return written
 
 
@@ -116,16 +140,19 @@ def describe_gaps(
     out: Buffer,
 ) -> int:
     """Writes the traits of the given gaps, which rise, exactly as the classifier sees them, then the score."""
-    work, plan = as_workspace(work_at), as_plan(plan_at)
+    work = as_workspace(work_at)
+    plan = as_plan(plan_at)
     done = 0
     for line in range(len(lines) - 1):
-        shift, stop = FIRST - lines[line], FIRST + lines[line + 1] - lines[line]
+        shift = FIRST - lines[line]
+        stop = lines[line + 1] + shift
         if done == len(gaps) or gaps[done] >= lines[line + 1]:
             continue
         for index in range(FIRST, stop):
             work.key[index], work.kind[index] = keys[index - shift], kinds[index - shift]
         work.lines[0].first, work.lines[0].stop = FIRST, stop
-        first, stop = as_int(FIRST), close_line(work, stop)
+        first = as_int(FIRST)
+        stop = close_line(work, stop)
         mix_keys(work, first, stop, spelling)
         assign_types(work, as_int(1), stop, plan.adapts_to_spelling != 0)
         look_up_syllables(work, int64_at(plan.syllables[spelling]), first, stop)

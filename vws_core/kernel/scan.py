@@ -21,18 +21,23 @@ from .intrinsics import (
     unchecked,
     without_lowest_bit,
 )
-from .state import BLANKS, CHUNK_BYTES, REMEMBERED_TOKENS, STRETCH_BYTES, WINDOW
+from .state import BLANKS, BLOCK, CHUNK_BYTES, RECORD, REMEMBERED_TOKENS, STRETCH_BYTES, WINDOW
 from .tables import PAYLOAD, buckets_of, extend, find, home_of, mix
-from .tokens import read_token
+from .tokens import depends_on_context, read_token
 
 # The fast path loads up to this many bytes past those that it uses.
-LOOKAHEAD = 64 + CHUNK_BYTES
+LOOKAHEAD = BLOCK + CHUNK_BYTES
 _READ_AHEAD = 1024  # A prefetch never faults, so it may point past the text.
 _SPACE, _DOT, _COMMA, _A, _Z = b" .,AZ"
 # Set in the byte that a remembered chunk never fills, so that no chunk matches an unused entry.
 _IN_USE = 1 << 56
 _NO_MATCH = -1
-_ENTRY = 4  # Two integers of bytes, the key, and the rest.
+_NOT_REMEMBERED = -1
+# An entry is a RECORD: two integers of bytes, the key, and the token's kind with these fields above it.
+_PAYLOAD_SHIFT = 8
+_LENGTH_SHIFT = 16
+_SLOT_SHIFT = 32
+_ENDS_AT_ONCE = 16
 _LOW_MULTIPLIER, _HIGH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)
 
 
@@ -49,7 +54,7 @@ def _entry_for(text: Buffer, position: int, length: int, salt: int) -> tuple[int
     low = eight_bytes(text, position) & masks[2 * length] ^ salt
     high = eight_bytes(text, position + 8) & masks[2 * length + 1] | _IN_USE
     hashed = np.uint64(low) * _LOW_MULTIPLIER + np.uint64(high) * _HIGH_MULTIPLIER
-    return 2 * _ENTRY * (as_int(hashed >> np.uint64(48)) & REMEMBERED_TOKENS // 2 - 1), low, high
+    return 2 * RECORD * (as_int(hashed >> np.uint64(48)) & REMEMBERED_TOKENS // 2 - 1), low, high
 
 
 @inlined
@@ -57,10 +62,10 @@ def _recall(remembered: Buffer, entry: int, low: int, high: int) -> bool:
     """Whether a chunk is remembered. Each entry has a spare for newcomers, which swap in when they are seen again."""
     if remembered[entry] == low and remembered[entry + 1] == high:
         return True
-    spare = entry + _ENTRY
+    spare = entry + RECORD
     if remembered[spare] != low or remembered[spare + 1] != high:
         return False
-    for field in range(_ENTRY):
+    for field in range(RECORD):
         remembered[entry + field], remembered[spare + field] = remembered[spare + field], remembered[entry + field]
     return True
 
@@ -73,7 +78,8 @@ def _find_chunk_ends(work: Buffer, text: Buffer, position: int, end: int, readab
     """
     chunk_ends = unchecked(work.chunk_end)
     limit = min(position + STRETCH_BYTES, end)
-    count, block = 0, position
+    count = 0
+    block = position
     while block < limit and block + LOOKAHEAD <= readable:
         prefetch(text, block + _READ_AHEAD)
         spaces = match_64_bytes(text, block, _SPACE, 0)
@@ -81,14 +87,15 @@ def _find_chunk_ends(work: Buffer, text: Buffer, position: int, end: int, readab
         length = min(trailing_zeros(match_64_bytes(text, block, 0, _SPACE - 1)), end - block)
         stops = first_bits(stops, length)
         # Writing a few too many is cheaper than a loop whose length the CPU cannot guess.
-        cursor, count = count, count + bit_count(stops)
+        cursor = count
+        count += bit_count(stops)
         while cursor < count:
-            for place in range(16):
+            for place in range(_ENDS_AT_ONCE):
                 chunk_ends[cursor + place] = block + trailing_zeros(stops)
                 stops = without_lowest_bit(stops)
-            cursor += 16
+            cursor += _ENDS_AT_ONCE
         block += length
-        if length < 64 or block == end:
+        if length < BLOCK or block == end:
             chunk_ends[count], chunk_ends[count + 1] = block, min(block + 1, end)
             return count + 1
     chunk_ends[count] = limit
@@ -103,22 +110,24 @@ def _note_fresh(work: Buffer, plan: Buffer, fresh: int, index: int, entry: int, 
     if plan.syllables[ACCENTED]:
         syllables = int64_at(plan.syllables[ACCENTED])
         prefetch(syllables, home_of(extend(0, mix(unchecked(work.key)[index])), buckets_of(syllables)))
-    return fresh + 4
+    return fresh + RECORD
 
 
 @stage
 def _remember_fresh(work: Buffer, plan: Buffer, fresh: int) -> None:
     queue, remembered = unchecked(work.fresh), unchecked(work.remembered)
-    for place in range(0, fresh, 4):
+    for place in range(0, fresh, RECORD):
         index, entry = queue[place], queue[place + 1]
-        key, slot, payload = work.key[index], 0, 0
+        key = work.key[index]
+        slot = payload = 0
         if plan.syllables[ACCENTED]:
             slot = find(int64_at(plan.syllables[ACCENTED]), extend(0, mix(key)))
             payload = int64_at(plan.syllables[ACCENTED])[slot] & PAYLOAD
         work.syllable_slot[index], work.syllable[index] = slot, payload
         if entry >= 0:
-            shape = slot << 32 | (work.end[index] - work.start[index]) << 16 | payload << 8 | work.kind[index]
-            entry += _ENTRY * (remembered[entry + 1] != 0)
+            length = work.end[index] - work.start[index]
+            shape = slot << _SLOT_SHIFT | length << _LENGTH_SHIFT | payload << _PAYLOAD_SHIFT | work.kind[index]
+            entry += RECORD * (remembered[entry + 1] != 0)
             remembered[entry], remembered[entry + 1] = queue[place + 2], queue[place + 3]
             remembered[entry + 2], remembered[entry + 3] = key, shape
 
@@ -135,7 +144,7 @@ def _free_final_stop(work: Buffer, plan: Buffer, text: Buffer, first: int, stop:
     work.key[stop], work.kind[stop] = fold(text, end - 1, end)[0], SYMBOL
     fresh = 0
     for index in range(stop - 1, stop + 1):
-        fresh = _note_fresh(work, plan, fresh, index, -1, 0, 0)
+        fresh = _note_fresh(work, plan, fresh, index, _NOT_REMEMBERED, 0, 0)
     _remember_fresh(work, plan, fresh)
     return stop + 1
 
@@ -145,21 +154,25 @@ def _prepare_probes(work: Buffer, text: Buffer, chunk_end: int, chunks: int, sal
     """A rare chunk's entry is far from the CPU. Asking for all of them first lets those waits overlap."""
     probes = unchecked(work.probe)
     for chunk in range(chunks):
-        start, chunk_end = chunk_end + (text[chunk_end] == _SPACE), unchecked(work.chunk_end)[chunk]
+        start = chunk_end + (text[chunk_end] == _SPACE)
+        chunk_end = unchecked(work.chunk_end)[chunk]
         entry, low, high = _entry_for(text, start, (chunk_end - start) & CHUNK_BYTES - 1, salt)
         prefetch(work.remembered, entry)
-        probes[4 * chunk], probes[4 * chunk + 1], probes[4 * chunk + 2] = start, entry, low
-        probes[4 * chunk + 3] = choose((chunk_end - start) & -CHUNK_BYTES == 0, high, _NO_MATCH)
+        probes[RECORD * chunk], probes[RECORD * chunk + 1], probes[RECORD * chunk + 2] = start, entry, low
+        probes[RECORD * chunk + 3] = choose((chunk_end - start) & -CHUNK_BYTES == 0, high, _NO_MATCH)
 
 
 @inlined
 def _copy_token(work: Buffer, entry: int, index: int, start: int) -> int:
     """Makes a remembered token the line's next one, and gives its end."""
-    key, shape = unchecked(work.remembered)[entry + 2], unchecked(work.remembered)[entry + 3]
-    end = start + (shape >> 16 & 0xFF)
-    unchecked(work.start)[index], unchecked(work.end)[index], unchecked(work.key)[index] = start, end, key
-    unchecked(work.kind)[index], unchecked(work.syllable)[index] = shape, shape >> 8
-    unchecked(work.syllable_slot)[index] = shape >> 32
+    shape = unchecked(work.remembered)[entry + 3]
+    end = start + (shape >> _LENGTH_SHIFT & 0xFF)
+    unchecked(work.key)[index] = unchecked(work.remembered)[entry + 2]
+    unchecked(work.start)[index] = start
+    unchecked(work.end)[index] = end
+    unchecked(work.kind)[index] = shape
+    unchecked(work.syllable)[index] = shape >> _PAYLOAD_SHIFT
+    unchecked(work.syllable_slot)[index] = shape >> _SLOT_SHIFT
     return end
 
 
@@ -169,14 +182,25 @@ def _copy_whole_chunks(work: Buffer, chunk: int, chunks: int, index: int) -> tup
     remembered, probes = unchecked(work.remembered), unchecked(work.probe)
     position = 0
     while chunk < chunks:
-        position, entry = probes[4 * chunk], probes[4 * chunk + 1]
-        if remembered[entry] != probes[4 * chunk + 2] or remembered[entry + 1] != probes[4 * chunk + 3]:
+        position, entry = probes[RECORD * chunk], probes[RECORD * chunk + 1]
+        if remembered[entry] != probes[RECORD * chunk + 2] or remembered[entry + 1] != probes[RECORD * chunk + 3]:
             break
-        position, index = _copy_token(work, entry, index, position), index + 1
+        position = _copy_token(work, entry, index, position)
+        index += 1
         if position < unchecked(work.chunk_end)[chunk]:
             break
         chunk += 1
     return chunk, index, position
+
+
+@inlined
+def _read_afresh(work: Buffer, first: int, index: int, text: Buffer, position: int, end: int) -> int:
+    """Makes the token at a position the line's next one, and gives its end."""
+    is_glued = index > first and work.end[index - 1] == position
+    glued = work.key[index - 1], choose(is_glued, work.kind[index - 1], EDGE)
+    work.start[index] = position
+    work.end[index], work.key[index], work.kind[index] = read_token(text, position, end, glued)
+    return work.end[index]
 
 
 @stage
@@ -198,7 +222,8 @@ def scan_line(
                 chunk, index, position = _copy_whole_chunks(work, chunk, chunks, index)
             chunk_end = unchecked(work.chunk_end)[chunk]
             while position < chunk_end:
-                entry, low, high = -1, 0, 0
+                entry = _NOT_REMEMBERED
+                low = high = 0
                 if chunk_end - position < CHUNK_BYTES and chunk < chunks:
                     entry, low, high = _entry_for(text, position, chunk_end - position, plan.salt)
                 if entry >= 0 and _recall(unchecked(work.remembered), entry, low, high):
@@ -211,14 +236,16 @@ def scan_line(
                     if ch.class_of(character) == ch.SPACE or ch.class_of(character) == ch.INVISIBLE:
                         position = following
                         continue
-                    work.start[index] = position
-                    position, work.key[index], work.kind[index] = read_token(text, position, end)
-                    work.end[index] = position
+                    if depends_on_context(character, text, following, end):
+                        entry = _NOT_REMEMBERED
+                    position = _read_afresh(work, first, index, text, position, end)
                     fresh = _note_fresh(work, plan, fresh, index, entry, low, high)
                 index += 1
             chunk += 1
         _remember_fresh(work, plan, fresh)
-    return _free_final_stop(work, plan, text, first, index) if position >= end else index, position, position
+    if position >= end:
+        index = _free_final_stop(work, plan, text, first, index)
+    return index, position, position
 
 
 @inlined
