@@ -53,6 +53,8 @@ def measure_file(lines: list[str], pyvi: float, gigabytes: float) -> Iterator[Fi
     plain_seconds, megabytes = _segment_copies(".txt", text, copies)
     yield Figure(f"`vws segment` on {gigabytes:g} GB", "110 x pyvi", pyvi_seconds / plain_seconds)
     yield Figure("Its peak memory", "under 500 MB", megabytes)
+    taken, _ = _segment_copies(".txt", text, copies, "--sentences", "--style", "phobert")
+    yield Figure("`vws segment --sentences --style phobert`", "0.5 x the plain command", plain_seconds / taken)
 
     records = [{"id": row, "url": f"https://example.com/{row}", "text": line} for row, line in enumerate(lines)]
     for is_escaped, name in ((False, "JSON Lines"), (True, "JSON Lines with `\\u` escapes")):

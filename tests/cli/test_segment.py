@@ -136,3 +136,21 @@ def test_appending_to_the_input_is_refused(folder):
     with (folder / "a.txt").open("a") as out:
         assert subprocess.run([*COMMAND, "a.txt"], stdout=out, stderr=-1).returncode == 1
     assert (folder / "a.txt").read_text() == TEXT
+
+
+@pytest.mark.parametrize(
+    ("style", "lines"),
+    [
+        ("inline", ["Tôi ở TP. Hòa_Bình.", "Trời nóng!", "Cảm_ơn"]),
+        ("phobert", ["Tôi ở TP. Hoà_Bình .", "Trời nóng !", "Cảm_ơn"]),
+        ("search-ascii", ["toi o tp hoa_binh", "troi nong", "cam_on"]),
+    ],
+)
+def test_each_sentence_gets_a_line(vws, style, lines):
+    text = "Tôi ở TP. Hòa Bình.  Trời nóng!\r\n\nCảm ơn"
+    options = ["segment", "--sentences", "--style", style]
+    records = "".join(json.dumps({"text": value}) + "\n" for value in (text, None, text))
+    assert vws(*options, stdin=text).stdout.splitlines() == lines
+    assert vws(*options, "--output-format", "text", stdin=records).stdout.splitlines() == lines * 2
+    segmented = [json.loads(line)["segmented"] for line in vws(*options, stdin=records).stdout.splitlines()]
+    assert segmented == ["\n".join(lines), None, "\n".join(lines)]

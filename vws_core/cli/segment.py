@@ -45,6 +45,7 @@ if TYPE_CHECKING:
     help="A file or a new folder, written whole or not at all.  [default: standard output]",
 )
 @flags.STYLE.decorator()
+@click.option("--sentences", is_flag=True, help="Write one sentence a line.")
 @segmenter_options
 @reading_options
 @click.option("--output-format", type=FORMAT, help="[default: by the output's ending, or the input's format]")
@@ -55,6 +56,7 @@ def segment(
     files: tuple[Path, ...],
     output: str,
     style: str,
+    sentences: bool,
     input_format: str | None,
     encoding: str,
     text_column: tuple[str, ...],
@@ -72,6 +74,7 @@ def segment(
     \b
       vws segment news.txt.gz -o news.segmented.txt
       vws segment posts.jsonl --text-column title --text-column meta.body -o posts.parquet
+      vws segment news.txt --sentences --style phobert
       vws segment dump/ -o segmented/
     """
     places = files or [STANDARD_STREAM]
@@ -91,7 +94,7 @@ def segment(
         _refuse_idle_options(targets, len(columns))
         if writes_to_terminal and targets[0].format == "parquet":
             raise click.UsageError("Parquet is not for a terminal. Give -o FILE, or --output-format jsonl")
-        run = _Run(build_segmenter(**choices), style, threads, columns, keep_bad_records)
+        run = _Run(build_segmenter(**choices), style, sentences, threads, columns, keep_bad_records)
         if is_to_folder:
             run.write_folder(Path(output), targets)
         else:
@@ -120,6 +123,7 @@ def _is_all_text(inputs: Sequence[Input]) -> bool:
 class _Run:
     segmenter: "Segmenter"
     style: str
+    splits_sentences: bool
     threads: int
     columns: Sequence[TextColumn]
     keeps_bad_records: bool
@@ -136,14 +140,18 @@ class _Run:
             if target.format == "text" and _is_all_text(target.inputs):
                 blocks = text_blocks(source for source, _ in target.inputs)
                 _write_in_order(self._segment_block, blocks, out, self.threads)
+            elif target.format == "text" and self.splits_sentences:
+                from ..formats.records.segmenting import read_lines
+
+                _write_in_order(self._segment_block, read_lines(target.inputs, self.columns), out, self.threads)
             else:
                 self._write_records(target, out)
 
     def _segment_block(self, block: bytes) -> memoryview:
-        return self.segmenter.segment_bytes(block, self.style)
+        return self.segmenter.segment_bytes(block, self.style, sentences=self.splits_sentences)
 
     def _segment_column(self, texts: "pa.Array") -> "pa.Array":
-        return self.segmenter.segment_batch(texts, self.style, self.threads)
+        return self.segmenter.segment_batch(texts, self.style, self.threads, sentences=self.splits_sentences)
 
     def _write_records(self, target: Target, out: IO[bytes]) -> None:
         from ..formats.records.segmenting import Segmenting

@@ -10,7 +10,7 @@ from ..columns import TextColumn
 from ..sources import Source, one_string
 from ..text import text_blocks
 from . import Input, load_format
-from .arrays import STRING
+from .arrays import STRING, bytes_of, concatenated
 from .batches import Fault, Faults, Records, Result, Results
 
 
@@ -33,6 +33,12 @@ def read_texts(inputs: Sequence[Input], columns: Sequence[TextColumn]) -> Iterat
                 if faults:
                     raise _error(records, faults)
                 yield texts
+
+
+def read_lines(inputs: Sequence[Input], columns: Sequence[TextColumn]) -> Iterator[bytes]:
+    """All of the text, in blocks, with a line break after each record's."""
+    for texts in read_texts(inputs, columns):
+        yield bytes_of(concatenated(texts.drop_null(), "\n"))
 
 
 @dataclass
