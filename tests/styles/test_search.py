@@ -32,6 +32,7 @@ def test_the_manuals_example(segmenter):
         ("#TếtYêuThương2024", "tết yêu_thương 2024"),
         ("Xem dien-thoai-gia-re", "xem dien_thoai gia re"),
         ("https://thegioididong.vn/", "https the_gioi di_dong vn"),
+        ("Kh&ocirc;ng&nbsp;kh&#237; &amp; x&#10;y", "không_khí x y"),
         ("học, sinh (học) sinh", "học sinh học sinh"),
         ("Học_sinh 😀\r\n\n...\nxong.", "học_sinh\r\n\n\nxong"),
     ],

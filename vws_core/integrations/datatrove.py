@@ -1,6 +1,6 @@
 """A word tokenizer for datatrove, whose filters and deduplication take one as their `language`."""
 
-from datatrove.utils.word_tokenizers import WordTokenizer, simple_span_tokenize
+from datatrove.utils.word_tokenizers import WordTokenizer
 
 from ..segmenter import Segmenter
 
@@ -17,4 +17,4 @@ class VwsTokenizer(WordTokenizer):  # type: ignore[misc]
         return self._segmenter.sentences(text)
 
     def span_tokenize(self, text: str) -> list[tuple[int, int]]:
-        return list(simple_span_tokenize(text, self.sent_tokenize(text)))
+        return self._segmenter.sentence_spans(text)

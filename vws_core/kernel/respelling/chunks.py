@@ -3,7 +3,7 @@
 import numpy as np
 from numba import from_dtype, types
 
-from ..compiling import entry_point, inlined, stage
+from ..compiling import entry_point, inlined, rule, stage
 from ..intrinsics import (
     Buffer,
     address_as,
@@ -132,7 +132,7 @@ def _respell_afresh(state: Buffer, text: Buffer, start: int, end: int, scratch: 
     return encode(unchecked(codes), count, unchecked(out), size)
 
 
-@stage
+@rule
 def _recall_slowly(
     state: Buffer, chunk: Buffer, text: Buffer, start: int, scratch: Buffer, out: Buffer, size: int
 ) -> int:

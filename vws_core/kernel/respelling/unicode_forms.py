@@ -9,9 +9,11 @@ from functools import cache
 import numpy as np
 
 from ..compiling import inlined, stage
+from ..entities import read_entity
 from ..intrinsics import Buffer, as_int, constant, unchecked
 
-# EXACT is NFD without invisible characters. FOLDED also drops case, and the styles of letters and digits.
+# EXACT is NFD without invisible characters. FOLDED also drops case, and the styles of letters and digits,
+# and reads HTML's entities.
 EXACT, FOLDED = range(2)
 SIGN, MARK, DIGIT, LETTER = range(4)
 
@@ -21,6 +23,7 @@ STROKE = _CODE_LIMIT + 0x100
 """The bar of a folded `đ`, which Unicode does not decompose."""
 MOST_CODES_A_BYTE = 2
 
+_AMPERSAND = ord("&")
 _TABLE_SIZE = 0x30000
 _IDEOGRAPHS_END = 0x40000
 _TAGS = (0xE0000, 0xE0080)  # Invisible, and past the table.
@@ -182,6 +185,11 @@ def decompose(text: Buffer, position: int, end: int, form: int, codes: Buffer) -
     count = 0
     while position < end:
         code, position = _decode(text, position, end)
+        if code == _AMPERSAND and form == FOLDED:
+            named, after_entity = read_entity(text, position - 1, end)
+            if 0 < named < _CODE_LIMIT:
+                code = named
+                position = after_entity
         place = as_int(unchecked(_expansion_starts())[form * _TABLE_SIZE + code]) if code < _TABLE_SIZE else 0
         if place:
             while expansions[place]:
