@@ -41,7 +41,7 @@ class KnownPhrases:
 
     def is_loose(self, hashes: np.ndarray) -> np.ndarray:
         """Whether each is a pair such as `không phải`: one with a grammatical word, often met split."""
-        return np.isin(hashes, self._loose_phrases)
+        return _occurrences(self._loose_phrases, hashes) > 0
 
     def is_general(self, dictionary: Dictionary) -> bool:
         """Whether it is a general dictionary, which also lists many loose phrases. Any other is a list of terms."""
@@ -55,10 +55,8 @@ class KnownPhrases:
 
     def partners(self, keys: np.ndarray, side: int) -> tuple[np.ndarray, np.ndarray]:
         """In how many known pairs each syllable stands first (side 0) or second (1): words, then other pairs."""
-        words, others = (
-            np.searchsorted(known, keys, "right") - np.searchsorted(known, keys) for known in self._sides[side]
-        )
-        return words, others
+        words, others = self._sides[side]
+        return _occurrences(words, keys), _occurrences(others, keys)
 
     def _look_up(self, hashes: np.ndarray, column: np.ndarray, absent: int) -> np.ndarray:
         known, order = self._sorted_hashes
@@ -99,7 +97,7 @@ class KnownPhrases:
         is_split = np.isin(self._met, (Met.SPLIT_REPEATEDLY, Met.SPLIT_OFTEN))
         pairs = self._phrases.select(self._is_pair & is_split)
         is_grammar = classes_of(pairs.keys) == WordClass.GRAMMAR
-        return pairs.select(is_grammar[0::2] | is_grammar[1::2]).hashes()
+        return np.sort(pairs.select(is_grammar[0::2] | is_grammar[1::2]).hashes())
 
     @cached_property
     def _sides(self) -> list[tuple[np.ndarray, np.ndarray]]:
@@ -107,6 +105,11 @@ class KnownPhrases:
         is_word = self._met[self._is_pair] == Met.AS_WORD
         keys = self._phrases.select(self._is_pair).keys
         return [(np.sort(side[is_word]), np.sort(side[~is_word])) for side in (keys[0::2], keys[1::2])]
+
+
+def _occurrences(in_order: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """How often a sorted array holds each wanted value."""
+    return np.asarray(np.searchsorted(in_order, wanted, "right") - np.searchsorted(in_order, wanted))
 
 
 _by_model: WeakKeyDictionary[Model, KnownPhrases] = WeakKeyDictionary()
