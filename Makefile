@@ -8,10 +8,13 @@ export SPARK_LOCAL_IP := 127.0.0.1
 .PHONY: run test test-storage java
 
 # Segments the sample corpora with the Spark job, each with the dictionary that fits it.
+# spark-submit passes all the job's lines to standard output, so standard error holds only Spark's own.
 run: java .venv/installed-spark
 	@"$(BIN)/python" -m scripts.sample write build/sample/input
-	env -u SPARK_HOME "$(BIN)/spark-submit" jobs/segment.py --input build/sample/input \
-		--output build/sample/output --dictionaries conf/sample/dictionaries --choose-again
+	@echo "spark-submit jobs/segment.py --input build/sample/input --output build/sample/output --dictionaries conf/sample/dictionaries"
+	@env -u SPARK_HOME "$(BIN)/spark-submit" jobs/segment.py --input build/sample/input \
+		--output build/sample/output --dictionaries conf/sample/dictionaries --choose-again \
+		2> build/sample/spark.log || { cat build/sample/spark.log >&2; exit 1; }
 	@"$(BIN)/python" -m scripts.sample show build/sample/output
 
 test: java .venv/installed-test

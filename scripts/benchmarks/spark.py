@@ -10,22 +10,28 @@ from scripts.corpora import data_path
 from scripts.spark_jobs import Submitted, write_real_table
 from vws_core.kernel import warm_up
 
-IDENTITY, PLAIN, CHOOSING = "identity pandas UDF", "job, no candidates", "job, seven candidates"
-TARGETS = {PLAIN: 1.4, CHOOSING: 2.0}  # at most this many times the identity job's time
+IDENTITY = "identity pandas UDF"
+PLAIN = "job, no candidates"
+CHOOSING = "job, seven candidates"
+CUSTOMIZING = "job, seven candidates and `--customize`"
+TARGETS = {PLAIN: 1.1, CHOOSING: 1.35, CUSTOMIZING: 2.0}  # at most this many times the identity job's time
 
 
 def measure(gigabytes: float = 1.0, repeats: int = 1) -> dict[str, float]:
-    """The best time in seconds of IDENTITY, PLAIN and CHOOSING, which take turns."""
+    """The best time in seconds of each job. They take turns."""
     warm_up()
     best: dict[str, float] = {}
     with tempfile.TemporaryDirectory() as folder:
-        source, target = Path(folder, "in"), Path(folder, "out")
+        source = Path(folder, "in")
+        target = Path(folder, "out")
         write_real_table(source, gigabytes)
         job = ("jobs/segment.py", "--input", str(source), "--output", str(target))
+        choosing = (*job, "--dictionaries", str(data_path("dictionaries")))
         commands = {
             IDENTITY: ("scripts/benchmarks/identity_job.py", str(source), str(target)),
             PLAIN: job,
-            CHOOSING: (*job, "--dictionaries", str(data_path("dictionaries"))),
+            CHOOSING: choosing,
+            CUSTOMIZING: (*choosing, "--customize"),
         }
         for name, command in list(commands.items()) * repeats:
             seconds = Submitted(*command).finish().seconds
@@ -41,7 +47,7 @@ def main(gigabytes: float, repeats: int) -> None:
     times = measure(gigabytes, repeats)
     for name, seconds in times.items():
         target = f"  (target {TARGETS[name]} x)" if name in TARGETS else ""
-        click.echo(f"{name:22} {seconds:6.1f} s  {seconds / times[IDENTITY]:.2f} x{target}")
+        click.echo(f"{name:40} {seconds:6.1f} s  {seconds / times[IDENTITY]:.2f} x{target}")
 
 
 if __name__ == "__main__":
