@@ -16,6 +16,8 @@ from scripts.tables import print_table
 from vws_core import Dictionary, Model, Segmenter
 
 PARTS = ("library", "files", "start", "hostile", "training", "spark")
+UNSEEN = "unseen news"
+KINDS = (UNSEEN, *KINDS_OF_TEXT)
 
 
 def _rounded(value: float) -> str:
@@ -23,7 +25,7 @@ def _rounded(value: float) -> str:
 
 
 def _print_figures(title: str, figures: Iterable[Figure]) -> None:
-    print_table(title, ("Path", "Target", "Measured"), ((f.path, f.target, _rounded(f.value)) for f in figures))
+    print_table(title, ("Path", "Unit", "Measured"), ((f.path, f.unit, _rounded(f.value)) for f in figures))
 
 
 def _dictionary_load(pyvi: float) -> Figure:
@@ -32,7 +34,7 @@ def _dictionary_load(pyvi: float) -> Figure:
     with tempfile.NamedTemporaryFile(suffix=".txt") as file:
         Path(file.name).write_bytes(words.to_bytes())
         taken = library.dictionary_load_seconds(file.name)
-    return Figure(f"Loading {len(words):,} words", "under 30,000 of pyvi's syllables", taken * pyvi)
+    return Figure(f"Loading {len(words):,} words", "syllables that pyvi reads in that time", taken * pyvi)
 
 
 @click.command(help=__doc__)
@@ -44,8 +46,8 @@ def main(only: tuple[str, ...], gigabytes: float, chart_path: Path | None, start
     parts = only or PARTS
     speeds: dict[str, list[float]] = {name: [] for name in ("vws", *PEERS)}
     columns = []
-    for kind in KINDS_OF_TEXT:
-        lines = raw_text(kind)
+    for kind in KINDS:
+        lines = library.unseen_news() if kind == UNSEEN else raw_text(kind)
         for peer in PEERS:
             speeds[peer].append(library.peer_speed(peer, lines))
         pyvi = speeds["pyvi"][-1]
@@ -54,11 +56,11 @@ def main(only: tuple[str, ...], gigabytes: float, chart_path: Path | None, start
         columns.append(figures + (list(command.measure_file(lines, pyvi, gigabytes)) if "files" in parts else []))
     print_table(
         "Syllables a second",
-        ("Tool", *KINDS_OF_TEXT),
+        ("Tool", *KINDS),
         ((n, *map(_rounded, s)) for n, s in speeds.items() if s),
     )
-    rows = ((row[0].path, row[0].target, *(_rounded(f.value) for f in row)) for row in zip(*columns, strict=True))
-    print_table("By kind of text", ("Path", "Target", *KINDS_OF_TEXT), rows)
+    rows = ((row[0].path, row[0].unit, *(_rounded(f.value) for f in row)) for row in zip(*columns, strict=True))
+    print_table("By kind of text", ("Path", "Unit", *KINDS), rows)
 
     if "start" in parts:
         _print_figures("Starting", [*command.measure_start(), _dictionary_load(statistics.mean(speeds["pyvi"]))])
@@ -69,9 +71,7 @@ def main(only: tuple[str, ...], gigabytes: float, chart_path: Path | None, start
         _print_figures("Training", command.measure_training())
     if "spark" in parts:
         taken = spark.measure(gigabytes, repeats=3)
-        jobs = (
-            Figure(job, f"at most {most} x", taken[job] / taken[spark.IDENTITY]) for job, most in spark.TARGETS.items()
-        )
+        jobs = (Figure(job, "x its time", taken[job] / taken[spark.IDENTITY]) for job in spark.JOBS)
         _print_figures(f"Spark, against an identity pandas UDF ({taken[spark.IDENTITY]:.1f} s)", jobs)
     if chart_path:
         tools = {

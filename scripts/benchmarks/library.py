@@ -1,5 +1,6 @@
 """The library's paths on one kind of text, each as a multiple of pyvi or of the default path."""
 
+import math
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -10,8 +11,11 @@ from pyvi import ViTokenizer
 from underthesea import word_tokenize
 
 from scripts.benchmarks.timing import seconds, seconds_in_turn
-from scripts.corpora import SPELLINGS, data_path
+from scripts.corpora import SPELLINGS, cvws, data_path
 from vws_core import Dictionary, Segmenter
+from vws_core.formats.gold import unlabelled
+from vws_core.kernel import warm_up
+from vws_core.options import STYLES
 
 PEERS: dict[str, Callable[[str], str]] = {
     "pyvi": ViTokenizer.tokenize,
@@ -19,13 +23,24 @@ PEERS: dict[str, Callable[[str], str]] = {
 }
 DEFAULT_PATH = "`segment_batch`, Arrow, one core"
 _PEER_SYLLABLES = 200_000
+# A shorter text is repeated, so that starting a thread is no visible share of a batch's time.
+_BATCH_SYLLABLES = 4_000_000
+_SHORT_SYLLABLES = 25
+_SENTENCES_IN_A_PARAGRAPH = 4
 
 
 @dataclass(frozen=True)
 class Figure:
     path: str
-    target: str
+    unit: str
     value: float
+
+
+def unseen_news() -> list[str]:
+    """Paragraphs of Liu & Wang's corpus, on which no bundled model is trained."""
+    sentences = list(dict.fromkeys(map(unlabelled, cvws())))
+    firsts = range(0, len(sentences), _SENTENCES_IN_A_PARAGRAPH)
+    return [" ".join(sentences[first : first + _SENTENCES_IN_A_PARAGRAPH]) for first in firsts]
 
 
 def count_syllables(lines: Sequence[str]) -> int:
@@ -44,47 +59,72 @@ def peer_speed(name: str, lines: Sequence[str]) -> float:
     return count_syllables(sample) / seconds(partial(_each, PEERS[name], sample), repeats=3)
 
 
-def measure(lines: list[str], pyvi: float) -> Iterator[Figure]:
-    default, array, syllables = Segmenter(), pa.array(lines), count_syllables(lines)
-    default.segment_batch(array[:1])
+def _variants(lines: list[str], copies: int) -> dict[str, Callable[[], object]]:
+    """The other things that can be done to an Arrow batch."""
+    default = Segmenter()
+    array = pa.array(lines * copies)
     big_list = Dictionary.load(data_path("dictionaries/viet74k.txt"))
-    variants = {
-        "`tokens` style": partial(default.segment_batch, array, "tokens"),
+
+    def respelt(spelling: str) -> pa.Array:
+        return pa.array(list(map(SPELLINGS[spelling], lines)) * copies)
+
+    return {
+        **{f"`{style}` style": partial(default.segment_batch, array, style) for style in STYLES if style != "inline"},
+        "`phobert` style, one sentence a line": partial(default.segment_batch, array, "phobert", sentences=True),
         "`words_batch`": partial(default.words_batch, array),
         "`spans_batch`": partial(default.spans_batch, array),
+        "`sentences_batch`": partial(default.sentences_batch, array),
         "`mm`": partial(Segmenter("mm").segment_batch, array),
         "`rmm`": partial(Segmenter("rmm").segment_batch, array),
         "A dictionary of 73,000 words": partial(Segmenter(dictionary=big_list).segment_batch, array),
         "7,000 user words": partial(Segmenter(user_words=big_list.words[::10]).segment_batch, array),
-        "NFD": partial(default.segment_batch, pa.array(map(SPELLINGS["NFD"], lines))),
-        "No diacritics": partial(default.segment_batch, pa.array(map(SPELLINGS["no diacritics"], lines))),
+        "NFD": partial(default.segment_batch, respelt("NFD")),
+        "No diacritics": partial(default.segment_batch, respelt("no diacritics")),
     }
-    two_cores, on_list = "The same on two cores", "`segment_batch` on a list"
+
+
+def _measure_batches(lines: list[str], pyvi: float) -> Iterator[Figure]:
+    default = Segmenter()
+    syllables = count_syllables(lines)
+    copies = math.ceil(_BATCH_SYLLABLES / syllables)
+    array = pa.array(lines * copies)
+    variants = _variants(lines, copies)
+    once = "The same, on the text only once"
+    two_cores = "`segment_batch`, Arrow, two cores"
+    on_list = "`segment_batch` on a list"
     taken = seconds_in_turn(
         {
             DEFAULT_PATH: partial(default.segment_batch, array),
+            once: partial(default.segment_batch, array[: len(lines)]),
             two_cores: partial(default.segment_batch, array, threads=2),
             **variants,
-            on_list: partial(default.segment_batch, lines),
+            on_list: partial(default.segment_batch, lines * copies),
         }
     )
-    whole = syllables / pyvi
-    yield Figure(DEFAULT_PATH, "165 x pyvi", whole / taken[DEFAULT_PATH])
-    yield Figure(two_cores, "1.8 x one core", taken[DEFAULT_PATH] / taken[two_cores])
-    yield from (Figure(name, "0.5 x the default", taken[DEFAULT_PATH] / taken[name]) for name in variants)
-    yield Figure(on_list, "110 x pyvi", whole / taken[on_list])
-    yield Figure(
-        "`words`, paragraph by paragraph",
-        "43 x pyvi",
-        whole / seconds(partial(_each, default.words, lines), 3),
-    )
-    sentences = [" ".join(words[:25]) for words in map(str.split, lines) if len(words) >= 25]
-    speed = 25 * len(sentences) / seconds(partial(_each, default.segment, sentences))
-    yield Figure(
-        "`segment`, 25 syllables at a time",
-        "30 x pyvi",
-        speed / peer_speed("pyvi", sentences),
-    )
+    pyvi_seconds = syllables / pyvi
+    yield Figure(DEFAULT_PATH, "x pyvi", copies * pyvi_seconds / taken[DEFAULT_PATH])
+    yield Figure(once, "x pyvi", pyvi_seconds / taken[once])
+    yield Figure(two_cores, "x one core", taken[DEFAULT_PATH] / taken[two_cores])
+    yield from (Figure(name, "x the default", taken[DEFAULT_PATH] / taken[name]) for name in variants)
+    yield Figure(on_list, "x pyvi", copies * pyvi_seconds / taken[on_list])
+
+
+def _measure_single_texts(lines: list[str], pyvi: float) -> Iterator[Figure]:
+    default = Segmenter()
+    pyvi_seconds = count_syllables(lines) / pyvi
+    for call in (default.words, default.spans, default.sentences, default.sentence_spans):
+        taken = seconds(partial(_each, call, lines), repeats=3)
+        yield Figure(f"`{call.__name__}`, paragraph by paragraph", "x pyvi", pyvi_seconds / taken)
+    openings = (line.split()[:_SHORT_SYLLABLES] for line in lines)
+    short = [" ".join(syllables) for syllables in openings if len(syllables) == _SHORT_SYLLABLES]
+    speed = count_syllables(short) / seconds(partial(_each, default.segment, short))
+    yield Figure(f"`segment`, {_SHORT_SYLLABLES} syllables at a time", "x pyvi", speed / peer_speed("pyvi", short))
+
+
+def measure(lines: list[str], pyvi: float) -> Iterator[Figure]:
+    warm_up()
+    yield from _measure_batches(lines, pyvi)
+    yield from _measure_single_texts(lines, pyvi)
 
 
 def dictionary_load_seconds(file: str) -> float:
@@ -106,13 +146,16 @@ def hostile_seconds() -> Iterator[tuple[str, float, float]]:
         "http://",
         ":",
         "1,",
+        "1ngày",
+        "&amp;",
         "\u0301",
         "\u200b",
         "👩\u200d",
     ):
         times = []
         for size in (5_000_000, 50_000_000):
-            line, start = unit * (size // len(unit.encode())), time.perf_counter()
+            line = unit * (size // len(unit.encode()))
+            start = time.perf_counter()
             segmenter.segment(line)
             times.append(time.perf_counter() - start)
         yield ascii(unit), times[0], times[1]

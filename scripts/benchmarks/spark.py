@@ -14,16 +14,15 @@ IDENTITY = "identity pandas UDF"
 PLAIN = "job, no candidates"
 CHOOSING = "job, seven candidates"
 CUSTOMIZING = "job, seven candidates and `--customize`"
-TARGETS = {PLAIN: 1.1, CHOOSING: 1.35, CUSTOMIZING: 2.0}  # at most this many times the identity job's time
+JOBS = (PLAIN, CHOOSING, CUSTOMIZING)
 
 
 def measure(gigabytes: float = 1.0, repeats: int = 1) -> dict[str, float]:
-    """The best time in seconds of each job. They take turns."""
+    """The best time in seconds of IDENTITY and of the JOBS, which take turns."""
     warm_up()
     best: dict[str, float] = {}
     with tempfile.TemporaryDirectory() as folder:
-        source = Path(folder, "in")
-        target = Path(folder, "out")
+        source, target = Path(folder, "in"), Path(folder, "out")
         write_real_table(source, gigabytes)
         job = ("jobs/segment.py", "--input", str(source), "--output", str(target))
         choosing = (*job, "--dictionaries", str(data_path("dictionaries")))
@@ -46,8 +45,7 @@ def measure(gigabytes: float = 1.0, repeats: int = 1) -> dict[str, float]:
 def main(gigabytes: float, repeats: int) -> None:
     times = measure(gigabytes, repeats)
     for name, seconds in times.items():
-        target = f"  (target {TARGETS[name]} x)" if name in TARGETS else ""
-        click.echo(f"{name:40} {seconds:6.1f} s  {seconds / times[IDENTITY]:.2f} x{target}")
+        click.echo(f"{name:40} {seconds:6.1f} s  {seconds / times[IDENTITY]:.2f} x")
 
 
 if __name__ == "__main__":
