@@ -39,6 +39,8 @@ Ngon quá! 😍|Mai mua tiếp. :))|Thật đấy.
 Cần có: 1. Đơn xin 2. Ảnh thẻ 3. Hộ chiếu.|Nộp trước thứ hai.
 Gồm: a. Sách; b. Vở.
 Bảng 2.1. Số liệu năm 2020.|Phụ lục II. Mẫu đơn
+Rồi.(1)|Nữa.<sup>2</sup>|~~Cũ.~~|`Mã.`|Kia.†|Hết.
+Phương án 1. Gặp GĐ. Lê An.|Gửi STK. 0123 nhé.
 ## 3. Kết luận
 **Bước 1.** Vo gạo.|Tôi đã đọc chương 2.|Nó rất hay.
 """.strip().splitlines()

@@ -27,7 +27,7 @@ WHOLE = """
     °C °F 100⁰C 37,5°C 90° 30℃ 5‰ CO₂ H₂SO₄ C₆H₁₂O₆ Ca(OH)₂ Al2(SO4)3 Ca²⁺ Na⁺ 10⁻³ 10⁶ x⁴ km² µg/m³ m/s² 10^3 C/C++
     mô-đun vắc-xin ăng-ten băng-rôn ô-tô a-xít xi-măng sơ-mi áp-phích vi-rút ra-đi-ô e-mail hip-hop check-in Su-30
     héc-ta xy-lanh Bru-nây 2Pac Vue.component dien-thoai-gia-re top-10 oxi-18
-    5kg 10h 3in1 8bit 5ha 100k 2tr5 A4 iPhone15
+    Ả-rập Bồ-tát LL.M youtu.be/a bit.ly/a 5kg 10h 3in1 8bit 5ha 100k 2tr5 A4 iPhone15
     example.com?ma=27 example.vn/?q=1 example.com/@bep example.com/~an example.com:8080/a example.com#top
     EXAMPLE.COM WWW.EXAMPLE.VN/A Example.Com hoc.mai.vn sinh-vien.edu.vn tin.html @nguyen.van.an an@example.com.au
     https://example.com/@10.5,106.7,15z https://example.org/wiki/TP.Hồ_Chí_Minh https://example.com/v/aB3_
@@ -70,6 +70,15 @@ def test_a_token_stays_whole(token, form):
         "xuất|-|kinh",
         "sinh|-|sinh",
         "thao|-|du",
+        "tô|-|xe",
+        "Nam|-|thế",
+        "sao|-|5",
+        "kg|-|20",
+        "Mã|:|V",
+        "điểm |<|3 |là",
+        "_|video |mới|_",
+        "_id |và |ma_so",
+        "https://example.com|:|xem",
         "cứu|-|ứng",
         "dục|-|y",
         "an|-|y",
@@ -169,6 +178,7 @@ def test_remembered_tokens_equal_freshly_read_ones():
     [
         "có 1_250_000 dân",
         "giá 50_000đ",
+        "từ 5_000-10_000 người",
         "dài 384_400,5 km",
         "năm 2020 40_000 người",
         "tháng 5 200 người",

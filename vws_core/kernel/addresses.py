@@ -17,7 +17,7 @@ _LABELS_AHEAD = 4
 domains = word_set("com net org vn edu gov info biz io")
 # Further endings of hosts and files. Those that are also syllables are too often the next word.
 endings = word_set(
-    "app dev xyz tv fm us uk jp kr cn fr ru sg gg id ly bat bin doc docx xls xlsx ppt pptx pdf txt csv jpg jpeg png "
+    "app dev xyz tv fm us uk jp kr cn fr ru sg gg id bat bin doc docx xls xlsx ppt pptx pdf txt csv jpg jpeg png "
     "svg webp wav avi mov zip rar gz exe dll apk iso py js jsx ts tsx rs rb sh cpp java php asp aspx htm html css json "
     "xml yml yaml toml ini cfg conf md sql log vue gif"
 )
@@ -83,17 +83,17 @@ def _host_stops_at_dot(text: Buffer, label_start: int, dot: int, following: int,
 
 
 @rule
-def _path_stops_at(text: Buffer, sign: int, following: int, end: int) -> bool:
-    """Whether a sentence's punctuation inside a path is followed by a word or by another URL."""
+def _url_stops_at(text: Buffer, sign: int, following: int, end: int, in_host: bool) -> bool:
+    """Whether a sentence's punctuation inside a URL is followed by a word or by another URL."""
     is_separator = sign == signs.COMMA or sign == signs.SEMICOLON
     if is_separator and opens_url(text, following, end):
         return True
     key, kind, word_end = read_word(text, following, end)
     after = visible(text, word_end, end)[0]
     goes_on = class_of(after) == ch.SIGN and not has_role(after, signs.TRAILS_URL | signs.CLOSES)
-    if goes_on or sign == signs.COLON or not is_syllable(key, kind):
+    if goes_on or (sign == signs.COLON and not in_host) or not is_syllable(key, kind):
         return False
-    return has_diacritics(key) or kind & TYPE_MASK == UPPER or sign == signs.COMMA
+    return has_diacritics(key) or kind & TYPE_MASK == UPPER or sign == signs.COMMA or in_host
 
 
 @rule
@@ -118,7 +118,7 @@ def url_end(text: Buffer, start: int, end: int) -> int:
         elif in_host and sign == DOT:
             if previous == DOT or _host_stops_at_dot(text, label_start, cursor, following, end):
                 return position
-        elif depth == 0 and _path_stops_at(text, sign, following, end):
+        elif depth == 0 and _url_stops_at(text, sign, following, end, in_host):
             return position
 
         if sign == SLASH:

@@ -109,8 +109,10 @@ def _look_up(code: int) -> int:
 
 
 @rule
-def _decode_multibyte(text: Buffer, position: int, end: int) -> tuple[int, int]:
+def _decode_rare(text: Buffer, position: int, end: int) -> tuple[int, int]:
     lead = as_int(text[position])
+    if lead == _AMPERSAND:
+        return _decode_entity(text, position, end)
     length = 2 + (lead >= 0xE0) + (lead >= 0xF0)
     valid = 0xC2 <= lead <= 0xF4 and position + length <= end
     code = lead & (0x7F >> length)
@@ -148,9 +150,7 @@ def decode(text: Buffer, position: int, end: int) -> tuple[int, int]:
     """
     if position >= end:
         return END, position
-    if text[position] < 0x80:
-        if text[position] == _AMPERSAND:
-            return _decode_entity(text, position, end)
+    if text[position] < 0x80 and text[position] != _AMPERSAND:
         return _look_up(as_int(text[position])), position + 1
     if position + 3 <= end:
         # Vietnamese letters take two or three bytes, and which is hard to guess, so neither costs a branch.
@@ -160,7 +160,7 @@ def decode(text: Buffer, position: int, end: int) -> tuple[int, int]:
         is_valid = choose(is_short, second, second | third) < 0x40
         if is_valid & (lead >= 0xC2) & (lead < 0xF0) & (is_short | (code >= 0x800)):
             return _look_up(code), position + 3 - is_short
-    return _decode_multibyte(text, position, end)
+    return _decode_rare(text, position, end)
 
 
 @rule

@@ -21,15 +21,18 @@ _abbreviations = word_set(
     "gs pgs ts tskh ths bs bsck ds ks kts ls cn mr mrs ms dr prof jr sr st ph tp tx tt th tr nxb ltd inc corp vs etc"
 )
 # Units that are spelt like syllables, and that stay on their number.
-_units = word_set("min sec bit gam lit met ram rom rem cap")
+_units = word_set("min sec bit gam lit met ram rom rem cap top gen")
+# And units that are not, which a hyphen parts from the next number in `10 kg-20 kg`.
+_range_units = word_set("kg mg km cm mm ml ha tr usd vnd")
 
 # Loanwords are written with simple syllables: one vowel, and no tone but the acute that a final stop needs.
 _LOAN_ONSETS = ["", *"b c đ g gh k l m n p ph r s t v x".split()]
 _OPEN = product(_LOAN_ONSETS, "aeêioôơu")
 _CLOSED = product(_LOAN_ONSETS, "aăâeêioôơu", ("n", "m", "ng", "\u0301c", "\u0301p", "\u0301t"))
-_OTHERS = "dôn dun héc giắc banh tinh lanh moóc phích tua may boong"
+_OTHERS = "dôn dun héc giắc banh tinh lanh moóc phích tua may boong rập"
 _open_in_loans = word_set(" ".join([*map("".join, _OPEN), "dơ de xy"]))
 _closed_in_loans = word_set(" ".join([*map("".join, _CLOSED), _OTHERS]))
+_never_in_loans = word_set("xe sân dân nông công văn tư lâm tâm ngân")
 # Two closed syllables are too often Vietnamese, so they make a loanword only if one of them is among these.
 _marks_of_loans = word_set(
     "vắc xin ăng ten rôn bon nít tông phích banh bin véc men ping pong xơn tơn mét lít gam níc xít rút mít síp "
@@ -70,11 +73,13 @@ def _dot_joins(left: int, left_kind: int, right: int, right_kind: int, leads_on:
         return right_type == LOWER and is_letter(right)
     if right_type == LOWER:
         return not has_diacritics(left) and not has_diacritics(right)
-    return right_type != UPPER or (left_type == UPPER and is_shorter(left, 4) and is_letter(right))
+    return right_type != UPPER or (left_type != LOWER and is_shorter(left, 4) and is_letter(right))
 
 
 @rule
 def _suits_loanword(key: int) -> bool:
+    if is_among(_never_in_loans(), key):
+        return False
     return is_among(_open_in_loans(), key) or is_among(_closed_in_loans(), key)
 
 
@@ -104,14 +109,16 @@ def _hyphen_joins(left: int, left_kind: int, right: int, right_kind: int, has_th
         if right_type == UPPER:
             return False
         if left_type == UPPER:
-            return True
+            return has_third_part or tone_in(right) == 0 or _suits_loanword(right)
         if has_third_part:
             return tone_in(left) <= _ACUTE and tone_in(right) <= _ACUTE
         is_plain = not has_diacritics(left) and not has_diacritics(right)
         may_be_english = is_plain and is_shorter(left, 4) and is_shorter(right, 4) and right != _Y
         return may_be_english or _is_loanword(left, right)
     if left_is_syllable and (right_type == NUMBER or right_type == OTHER):
-        return not (has_diacritics(left) or (left_type == LOWER and not is_shorter(left, 4)))
+        return not (has_diacritics(left) or (left_type == LOWER and not is_among(_units(), left)))
+    if left_type == LOWER and right_type == NUMBER and is_among(_range_units(), left):
+        return False
     if left_type == NUMBER:
         return not (right_kind & VIETNAMESE and tone_in(right) > 0)
     if has_third_part or is_letter(left) or is_letter(right) or (has_diacritics(left) and has_diacritics(right)):
@@ -133,11 +140,16 @@ def connects(text: Buffer, sign: int, left_span: tuple[int, int], right_span: tu
         return False
     left, left_kind = fold(text, left_span[0], left_span[1])
     right, right_kind = fold(text, right_span[0], right_span[1])
+    after, beyond = visible(text, right_span[1], end)
+    goes_on = signs.is_wordlike(visible(text, beyond, end)[0])
     if sign == signs.DOT:
+        is_plain = not has_diacritics(left) and not has_diacritics(right)
+        is_country = right_kind & TYPE_MASK == LOWER and is_shorter(right, 3)
+        if is_plain and is_country and goes_on and base_of(after) == signs.SLASH:
+            return True  # A short link, such as `youtu.be/a`.
         return _dot_joins(left, left_kind, right, right_kind, leads_to_ending(text, right_span[1], end))
     if sign == signs.HYPHEN:
-        after, beyond = visible(text, right_span[1], end)
-        has_third_part = base_of(after) == signs.HYPHEN and signs.is_wordlike(visible(text, beyond, end)[0])
+        has_third_part = goes_on and base_of(after) == signs.HYPHEN
         is_in_name = not has_diacritics(left) or right_kind & TYPE_MASK == LOWER
         if is_in_name and leads_to_ending(text, right_span[1], end):
             return True

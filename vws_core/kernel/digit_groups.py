@@ -4,7 +4,7 @@ from ..model.layout import NUMBER, SYMBOL
 from .compiling import inlined, rule
 from .folding import is_among
 from .intrinsics import Buffer, first_bits, match_64_bytes, trailing_zeros, without_lowest_bit
-from .signs import PLUS
+from .signs import HYPHEN, PLUS
 from .state import BLOCK, BY_TOKEN_RULES, BY_USER, FIRST
 from .word_sets import word_set
 
@@ -65,7 +65,9 @@ def join_digit_groups(work: Buffer, text: Buffer, stop: int) -> None:
             numbers = without_lowest_bit(numbers)
             if not _is_followed_by_group(work, text, token):
                 continue
-            goes_on = last_joined == token - 1 and _is_all_digits(work, text, token)
+            # In `5 000-10 000`, one token closes a number and opens the next.
+            is_range = text[min(work.start[token] + _GROUP_DIGITS, work.end[token] - 1)] == HYPHEN
+            goes_on = last_joined == token - 1 and (is_range or _is_all_digits(work, text, token))
             if goes_on or _opens_number(work, text, token):
                 work.joined[token] = True
                 work.stage[token] = BY_TOKEN_RULES

@@ -11,7 +11,7 @@ from .intrinsics import Buffer
 from .signs import COLON, HYPHEN, LESS, has_role
 from .word_sets import is_letter, word_set
 
-THREE, _V = b"3v"
+_THREE, _V = b"3v"
 _FIRST_FLAG_LETTER = 0x1F1E6
 _LAST_FLAG_LETTER = 0x1F1FF
 _JOINER = 0x200D
@@ -27,24 +27,28 @@ _measures = word_set(
     "hộp gói viên chai bộ con cuốn lớp tầng bước từ kí phần tuoi thang ngay phut trieu kg g mg km m cm mm ml l h s gb "
     "mb usd mmol"
 )
+# After these, `<3` compares.
+_quantities = word_set("x y n p điểm tuổi trẻ lượng số độ")
 
 
 @rule
-def _is_plain_text(eyes: int, mouth: int, glued: tuple[int, int], next_word: int) -> bool:
+def _is_plain_text(eyes: int, mouth: int, before: tuple[int, int], next_word: int) -> bool:
     """Whether a face with a letter or a digit for a mouth is something else, as in `Đáp án:D` and `<3 tuổi`."""
-    key, kind = glued
-    if base_of(mouth) == THREE and is_among(_measures(), next_word):
+    key, kind = before
+    if base_of(mouth) == _THREE and is_among(_measures(), next_word):
+        return True
+    if eyes == LESS and is_among(_quantities(), key):
         return True
     if kind == EDGE or kind == SYMBOL or is_among(_exclamations(), key):
         return False
     if eyes == LESS:
         return is_letter(key) or not kind & VIETNAMESE
-    return base_of(mouth) != _V
+    return base_of(mouth) != _V or class_of(mouth) == ch.UPPERCASE
 
 
 @rule
-def emoticon_end(text: Buffer, first: int, position: int, end: int, glued: tuple[int, int]) -> int:
-    """The end of `:))`, `;-)`, `<3` or `^_^`, or 0. `glued` is as for `read_token`."""
+def emoticon_end(text: Buffer, first: int, position: int, end: int, before: tuple[int, int]) -> int:
+    """The end of `:))`, `;-)`, `<3` or `^_^`, or 0. `before` is as for `read_token`."""
     eyes = base_of(first)
     mouth, position = visible(text, position, end)
     if (eyes == signs.CARET or eyes == HYPHEN) and base_of(mouth) == signs.UNDERSCORE:
@@ -57,7 +61,7 @@ def emoticon_end(text: Buffer, first: int, position: int, end: int, glued: tuple
             return 0
         if eyes != COLON and class_of(mouth) != ch.SIGN:
             return 0
-    elif eyes != LESS or base_of(mouth) != THREE:
+    elif eyes != LESS or base_of(mouth) != _THREE:
         return 0
     character, following = visible(text, position, end)
     while character == mouth and class_of(mouth) == ch.SIGN:
@@ -71,7 +75,7 @@ def emoticon_end(text: Buffer, first: int, position: int, end: int, glued: tuple
         return 0
     if class_of(mouth) != ch.SIGN:
         next_word = read_word(text, following, end)[0] if class_of(character) == ch.SPACE else 0
-        if _is_plain_text(eyes, mouth, glued, next_word):
+        if _is_plain_text(eyes, mouth, before, next_word):
             return 0
     return position
 

@@ -197,9 +197,9 @@ def _copy_whole_chunks(work: Buffer, chunk: int, chunks: int, index: int) -> tup
 def _read_afresh(work: Buffer, first: int, index: int, text: Buffer, position: int, end: int) -> int:
     """Makes the token at a position the line's next one, and gives its end."""
     is_glued = index > first and work.end[index - 1] == position
-    glued = work.key[index - 1], choose(is_glued, work.kind[index - 1], EDGE)
+    before = work.key[index - 1], choose(is_glued, work.kind[index - 1], EDGE)
     work.start[index] = position
-    work.end[index], work.key[index], work.kind[index] = read_token(text, position, end, glued)
+    work.end[index], work.key[index], work.kind[index] = read_token(text, position, end, before)
     return work.end[index]
 
 

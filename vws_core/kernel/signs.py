@@ -9,7 +9,7 @@ from .intrinsics import Buffer, constant
 
 DOT, COMMA, COLON, SEMICOLON, QUESTION, EXCLAMATION = b".,:;?!"
 SLASH, HYPHEN, PLUS, EQUALS, LESS, GREATER, CARET = b"/-+=<>^"
-AT, HASH, PERCENT, UNDERSCORE, APOSTROPHE, AMPERSAND, STAR, QUOTE = b"@#%_'&*\""
+AT, HASH, PERCENT, UNDERSCORE, APOSTROPHE, AMPERSAND, QUOTE = b"@#%_'&\""
 LEFT_PARENTHESIS, RIGHT_PARENTHESIS, LEFT_BRACKET, RIGHT_BRACKET = b"()[]"
 DEGREE, RAISED_ZERO, ELLIPSIS = map(ord, "°⁰…")
 
@@ -36,12 +36,13 @@ IN_FORMULA = _role("⁺⁻₀₁₂₃₄₅₆₇₈₉₊₋")
 FOLLOWS_NUMBER = _role("°%‰℃℉")
 STOPS = _role(".!?…")
 CLOSES_SPEECH = _role("”’»)]}")
+CLOSES_MARKUP = _role("*_~`\"'")
 DASH = _role("-–—")
 
 
 @constant
 def _roles() -> np.ndarray:
-    roles = np.zeros(ord(max("".join(_signs_by_role.values()))) + 1, np.uint16)
+    roles = np.zeros(ord(max("".join(_signs_by_role.values()))) + 1, np.uint32)
     for role, signs in _signs_by_role.items():
         roles[[ord(sign) for sign in signs]] |= role
     return roles

@@ -21,19 +21,23 @@ _LONGEST_NOTE = 6  # Tokens, as in `[cần dẫn nguồn]`.
 _LONGEST_SPEECH_TAG = 7
 _LONGEST_LIST_NUMBER = 5  # Bytes.
 _ONE, _SMALL_A = b"1a"
-_V, _ETC, _BR, _NO = map(key_of, ("v", "etc", "br", "no"))
+_V, _ETC, _BR, _SUP, _NO = map(key_of, ("v", "etc", "br", "sup", "no"))
+_DAGGER, _NO_BREAK_SPACE = map(ord, "†\xa0")
 
 _roman_numerals = word_set("i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx")
 # What a heading holds before its number. A label of two syllables is listed by its last.
 _labels = word_set(
     "điều chương mục phần câu bài hình bảng bước khoản tiết tập lục đồ dụ hỏi ảnh cách mẫu dạng nghĩa lí hợp số "
+    "biểu đề ngày tuần án mẹo tắc huống "
     "dieu chuong muc phan cau bai hinh bang buoc figure fig table step chapter"
 )
-_label_openings = word_set("phụ biểu sơ bản ví thí câu bài hình định trường mẫu tiểu")
+_label_openings = word_set("phụ biểu sơ bản ví thí câu bài hình định trường mẫu tiểu phương chuyên chủ qui nguyên tình")
 # Abbreviations that the scanner leaves without their full stop, since they are seldom written with one.
-_before_names = word_set("nsưt nsnd ngưt ngnd ttưt ttnd kp hlv gv gvc ncs lm đđ ht pv btv mc cty mt gen")
+_before_names = word_set(
+    "nsưt nsnd ngưt ngnd ttưt ttnd kp hlv gv gvc ncs lm đđ ht pv btv mc cty mt gen đh cđ gđ tgđ pgđ bv"
+)
 _before_numbers = word_set(
-    "vol no nos pp p q f kp đt sđt đc tel fax ext fig eq art sec ch chap ed al approx ca ql tl "
+    "vol no nos pp p q f kp đt sđt đc tel fax ext fig eq art sec ch chap ed al approx ca ql tl stk mst ref sect iss "
     "jan feb mar apr aug sep sept oct nov dec"
 )
 _districts = word_set("p q h x f t")
@@ -46,7 +50,7 @@ _before_letters = word_set(
 # Common first words, which are no names.
 _openers = word_set(
     "tuy nhưng song còn và vì bởi nếu khi sau trước trong ngoài hiện đây đó điều việc các những một mỗi nhiều "
-    "tôi chúng họ nó do vậy thế nhờ để với từ đến tới qua cũng đồng ngày hôm nay cuối tất không có được cụ"
+    "tôi chúng họ nó do vậy thế nhờ để với từ đến tới qua cũng đồng ngày hôm nay cuối tất không có được cụ năm"
 )
 _openers_before_names = word_set("ông bà theo tại ở nhưng còn khi nếu")
 _interjections = word_set("ôi ối ồ ô a á ái ơ chao chà ủa ơi hỡi yahoo")
@@ -122,6 +126,11 @@ def _trailing_end(work: Buffer, text: Buffer, token: int, in_quotes: bool) -> in
         return token
     if sign == signs.LESS and (_sign(work, text, token + 1) == signs.SLASH or work.key[token + 1] == _BR):
         return _closing_token(work, text, token, signs.GREATER)
+    if sign == signs.LESS and work.key[token + 1] == _SUP and work.kind[token + 2] != EDGE:
+        closing_tag = _closing_token(work, text, token + 2, signs.LESS)
+        return closing_tag and _closing_token(work, text, closing_tag, signs.GREATER)
+    if sign == signs.LEFT_PARENTHESIS and _is_glued(work, token) and work.kind[token + 1] == NUMBER:
+        return token + 2 if _sign(work, text, token + 2) == signs.RIGHT_PARENTHESIS else 0
     is_long = work.end[token] - work.start[token] > 1 and class_of(_second(work, text, token)) != ch.END
     if is_long and (sign == COLON or sign == signs.EQUALS or sign == signs.LESS or sign == signs.CARET):
         return token  # An emoticon.
@@ -132,9 +141,10 @@ def _trailing_end(work: Buffer, text: Buffer, token: int, in_quotes: bool) -> in
         is_link = closer and _sign(work, text, closer + 1) == signs.LEFT_PARENTHESIS
         is_note = _is_glued(work, token) or (closer == token + 2 and work.kind[token + 1] == NUMBER)
         return closer if is_note and not is_link else 0
-    is_markup = sign == signs.STAR or sign == signs.UNDERSCORE or sign == QUOTE or sign == signs.APOSTROPHE
+    is_markup = has_role(character, signs.CLOSES_MARKUP)
+    is_footnote = has_role(character, signs.RAISED_DIGIT) or sign == _DAGGER
     opens_next = _type(work, token + 1) < SYMBOL and _is_glued(work, token + 1)
-    if _is_glued(work, token) and (has_role(character, signs.RAISED_DIGIT) or (is_markup and not opens_next)):
+    if _is_glued(work, token) and (is_footnote or sign == _NO_BREAK_SPACE or (is_markup and not opens_next)):
         return token
     return 0
 

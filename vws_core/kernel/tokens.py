@@ -12,13 +12,14 @@ from .characters import base_of, class_of, visible
 from .compiling import inlined, rule
 from .connectors import connects, end_before_glue, is_abbreviation
 from .emoticons import emoticon_end, sign_end
-from .folding import fold, is_among
-from .intrinsics import Buffer
+from .folding import fold, fold_from, is_among
+from .intrinsics import Buffer, as_int
 from .signs import AT, COLON, DOT, HASH, HYPHEN, PLUS, UNDERSCORE, has_role, is_wordlike, read_run
 from .word_sets import has_diacritics, is_letter, is_shorter, is_syllable, key_of
 
 _NET = key_of("net")
 _LONGEST_GLUED = 64  # Bytes. A longer token is a code, whatever it holds.
+_LONGEST_EMPHASIS = 256
 _MAY_EXTEND_RUN = signs.IN_EMAIL | signs.CONNECTS | signs.RAISED_DIGIT | signs.IN_FORMULA | signs.FOLLOWS_NUMBER
 
 
@@ -132,6 +133,21 @@ def _word_end(text: Buffer, start: int, end: int) -> tuple[int, bool]:
 
 
 @rule
+def _is_closed_later(text: Buffer, position: int, end: int) -> bool:
+    """Whether the line's next underscore is near, and ends a word."""
+    limit = min(end, position + _LONGEST_EMPHASIS)
+    previous = 0
+    while position < limit:
+        character, position = visible(text, position, end)
+        if base_of(character) == UNDERSCORE:
+            return class_of(previous) != ch.SPACE and class_of(visible(text, position, end)[0]) < ch.DIGIT
+        if class_of(character) == ch.BREAK:
+            break
+        previous = character
+    return False
+
+
+@rule
 def _emphasis_end(text: Buffer, start: int, end: int) -> int:
     """The end of the underscores that open `_thông báo_`, or 0 for those of a name such as `_id` or `__init__`."""
     word_start = start
@@ -148,15 +164,15 @@ def _emphasis_end(text: Buffer, start: int, end: int) -> int:
         return word_start
     if is_closed:
         return word_start if word_start - start == 1 else 0
-    return word_start if is_syllable(key, kind) else 0
+    return word_start if is_syllable(key, kind) or _is_closed_later(text, word_end, end) else 0
 
 
 @rule
-def _symbol_end(text: Buffer, first: int, position: int, end: int, glued: tuple[int, int]) -> int:
+def _symbol_end(text: Buffer, first: int, position: int, end: int, before: tuple[int, int]) -> int:
     """The end of a token whose first character, which ends at `position`, is a sign."""
     sign = base_of(first)
     second = visible(text, position, end)[0]
-    follows_word = glued[1] != EDGE and glued[1] != SYMBOL
+    follows_word = before[1] != EDGE and before[1] != SYMBOL
     if sign == AT and is_wordlike(second):
         return handle_end(text, _word_end(text, position, end)[0], end)
     if sign == HASH and is_wordlike(second):
@@ -170,18 +186,20 @@ def _symbol_end(text: Buffer, first: int, position: int, end: int, glued: tuple[
             return word_end
         if sign == DOT and key == _NET and kind & TYPE_MASK != LOWER and not follows_word:
             return word_end
-    return emoticon_end(text, first, position, end, glued) or sign_end(text, first, position, end)
+    return emoticon_end(text, first, position, end, before) or sign_end(text, first, position, end)
 
 
 @inlined
 def depends_on_context(first: int, text: Buffer, position: int, end: int) -> bool:
-    """Whether a token may be read otherwise beside other text: `-5`, `:D`, `<3` or `.NET`."""
+    """Whether a token may be read otherwise beside other text: `-5`, `:D`, `<3`, `_a` or `.NET`."""
     if class_of(first) != ch.SIGN:
         return False
     sign = base_of(first)
     second = visible(text, position, end)[0]
     if sign == HYPHEN or sign == PLUS or sign == signs.LESS:
         return class_of(second) == ch.DIGIT
+    if sign == UNDERSCORE:
+        return True
     if sign == COLON:
         return class_of(second) >= ch.DIGIT or base_of(second) == HYPHEN
     return sign == DOT and class_of(second) >= ch.LOWERCASE
@@ -202,16 +220,16 @@ def _ends_plainly(text: Buffer, position: int, end: int, key: int, kind: int) ->
 
 
 @rule
-def read_token(text: Buffer, start: int, end: int, glued: tuple[int, int]) -> tuple[int, int, int]:
+def read_token(text: Buffer, start: int, end: int, before: tuple[int, int]) -> tuple[int, int, int]:
     """The end, key and kind of the token at `start`, which must hold a visible character.
 
-    `glued` is the key and kind of a token that ends right at `start`. Its kind is EDGE if there is none.
+    `before` is the key and kind of the token before. Its kind is EDGE unless it ends right at `start`.
     """
     first, position = ch.decode(text, start, end)
     is_symbol = True
     if class_of(first) >= ch.DIGIT:
         # Most tokens are one run of letters, and need only this one reading.
-        key, kind, run_end = read_word(text, start, end)
+        key, kind, run_end = fold_from(text, start, end, as_int(ch.MARK))
         if kind != OTHER and _ends_plainly(text, run_end, end, key, kind):
             return run_end, key, kind
         position, is_symbol = _word_end(text, start, end)
@@ -220,6 +238,6 @@ def read_token(text: Buffer, start: int, end: int, glued: tuple[int, int]) -> tu
     elif base_of(first) == UNDERSCORE:
         position = _emphasis_end(text, start, end) or _word_end(text, start, end)[0]
     elif class_of(first) != ch.CONTROL:
-        position = _symbol_end(text, first, position, end, glued)
+        position = _symbol_end(text, first, position, end, before)
     key, kind = fold(text, start, position)
     return position, key, SYMBOL if is_symbol else kind
