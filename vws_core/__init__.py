@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from .model import Model
     from .segmenter import Segmenter
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["Dictionary", "Model", "Segmenter", "VwsError", "__version__"]
 
 

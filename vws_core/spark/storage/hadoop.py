@@ -1,5 +1,6 @@
 """HDFS, object stores and every other file system that Hadoop opens, through Spark's JVM."""
 
+import re
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, Self
@@ -11,6 +12,7 @@ from pyspark.sql import SparkSession
 from vws_core.spark.storage.location import Entry, Location, MissingError, RefusedError, StorageError, Tree, retried
 
 _OBJECT_STORES = ("s3", "s3a", "s3n", "gs", "oss", "cosn", "obs", "wasb", "wasbs")
+_NEEDS_NO_ESCAPES = re.compile(r"[A-Za-z0-9_=.:/-]+")
 _MISSING_ERRORS = ("FileNotFoundException", "NoSuchFileException")
 _LASTING_ERRORS = ("AccessControlException", "AccessDeniedException", "BlockMissingException", "ChecksumException")
 
@@ -32,6 +34,8 @@ class Jvm:
 
     def escaped(self, uri: str) -> str:
         """As Spark's _metadata.file_path spells it."""
+        if _NEEDS_NO_ESCAPES.fullmatch(uri):  # That spares most files the round trips.
+            return uri
         return str(self.path(uri).toUri().toString())
 
     def spells_unicode(self) -> bool:

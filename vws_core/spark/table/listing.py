@@ -61,9 +61,12 @@ class Input:
         Its partition columns are `layout` if that is given, or else those that most files lie under.
         """
         tree = Tree(self.place.entries()) if self.is_one_file else walk_all(self.root, folders, _is_entered)
-        entries = [entry for entry in tree.entries if not entry.is_folder and not is_hidden(last_name(entry.name))]
-        is_live = self._logs.live_files(tree)
-        files = [file_at(entry.name, entry.size, entry.modified) for entry in entries if is_live(entry.name)]
+        entries = [
+            entry
+            for entry in self._logs.live_entries(tree)
+            if not entry.is_folder and not is_hidden(last_name(entry.name))
+        ]
+        files = [file_at(entry.name, entry.size, entry.modified) for entry in entries]
         by_partition = defaultdict(list)
         for file in sorted(files):
             by_partition[file.partition].append(file)

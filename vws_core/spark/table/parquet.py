@@ -41,6 +41,9 @@ class Shape:
     schema: pa.Schema
     stored_types: tuple[str, ...]  # Arrow gives INT96 and nanoseconds one type, and Spark reads only the first.
 
+    def __hash__(self) -> int:
+        return hash(self.stored_types)  # Hashing a schema is slow, and comparing two is not.
+
     @property
     def has_int96(self) -> bool:
         return "INT96" in self.stored_types
@@ -86,7 +89,7 @@ def _read_footer(location: Location, size: int) -> Footer | str:
 
 
 def spark_schema(spark: SparkSession, file: Location) -> T.StructType:
-    return _reader(spark).parquet(file.uri).schema
+    return _reader(spark, [file]).parquet(file.uri).schema
 
 
 def with_voids(schema: T.StructType, shape: Shape) -> T.StructType:
@@ -110,18 +113,20 @@ def _with_voids(kind: T.DataType, stored: pa.DataType) -> T.DataType:
     return kind
 
 
-def read(spark: SparkSession, files: Iterable[Location], schema: T.StructType, skips_errors: bool) -> DataFrame:
-    reader = _reader(spark).options(ignoreCorruptFiles=skips_errors, ignoreMissingFiles=skips_errors)
+def read(spark: SparkSession, files: Sequence[Location], schema: T.StructType, skips_errors: bool) -> DataFrame:
+    reader = _reader(spark, files).options(ignoreCorruptFiles=skips_errors, ignoreMissingFiles=skips_errors)
     return reader.schema(schema).parquet(*(file.uri for file in files))
 
 
-def _reader(spark: SparkSession) -> DataFrameReader:
+def _reader(spark: SparkSession, files: Sequence[Location]) -> DataFrameReader:
     options = {
         "recursiveFileLookup": "true",  # Spark then makes no columns of folder names.
         "__globPaths__": "false",
         "parquet.page.verify-checksum.enabled": "true",
     }
-    return spark.read.options(**options, **LOCAL_OPTIONS)
+    if any(":" in file.name for file in files):  # Only then, since it is set up anew for each file.
+        options |= LOCAL_OPTIONS
+    return spark.read.options(**options)
 
 
 def write_settings(footers: Sequence[Footer], long_columns: Iterable[str]) -> dict[str, str]:

@@ -155,7 +155,7 @@ class Reader:
         metadata = "_metadata"
         while metadata in map(str.lower, schema.names):  # Spark steps aside in the same way.
             metadata = f"_{metadata}"
-        rows = parquet.read(self.spark, map(self.locate, files), schema, skips_errors)
+        rows = parquet.read(self.spark, [self.locate(file) for file in files], schema, skips_errors)
         taken = [*select(schema, left_out), F.col(f"{metadata}.row_index").alias(ROW)]
         if len(files) == 1:
             return rows.select(*taken, *(F.lit(number).alias(name) for name, number in files[first].items()))

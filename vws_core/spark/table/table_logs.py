@@ -1,12 +1,11 @@
 """Tables whose log says which of their files count. The others hold doubled and deleted rows."""
 
 import json
-from collections.abc import Callable
 from contextlib import suppress
 from urllib.parse import unquote
 
 from vws_core.errors import VwsError
-from vws_core.spark.storage.location import Location, RefusedError, Tree
+from vws_core.spark.storage.location import Entry, Location, RefusedError, Tree
 
 _LOG_FOLDERS = {"_delta_log": "a Delta", ".hoodie": "a Hudi"}
 _ICEBERG = "an Iceberg"
@@ -38,8 +37,8 @@ class TableLogs:
         if (folder / _STREAM_LOG).exists():
             self._sinks.setdefault("", folder)
 
-    def live_files(self, tree: Tree) -> Callable[[str], bool]:
-        """Whether the file at a path in this tree counts."""
+    def live_entries(self, tree: Tree) -> list[Entry]:
+        """The tree's entries, but for the files that a log disowns."""
         for entry in tree.entries:
             folder, _, name = entry.name.rpartition("/")
             if name in _LOG_FOLDERS:
@@ -48,13 +47,13 @@ class TableLogs:
                 raise _refusal(self._root / folder.rpartition("/")[0], _ICEBERG)
             if name == _STREAM_LOG:
                 self._sinks[f"{folder}/".lstrip("/")] = self._root / folder
-        committed = {prefix: committed_files(sink) for prefix, sink in self._sinks.items()}
-
-        def is_live(path: str) -> bool:
-            name = path.rpartition("/")[2]
-            return all(name in names for prefix, names in committed.items() if path.startswith(prefix))
-
-        return is_live
+        entries = tree.entries
+        for prefix, sink in self._sinks.items():
+            names = committed_files(sink)
+            entries = [
+                each for each in entries if not each.name.startswith(prefix) or each.name.split("/")[-1] in names
+            ]
+        return entries
 
 
 def committed_files(sink: Location) -> set[str]:
