@@ -16,6 +16,7 @@ from vws_core import Dictionary, Segmenter
 from vws_core.formats.gold import unlabelled
 from vws_core.kernel import warm_up
 from vws_core.options import STYLES
+from vws_core.text.syllables import count_syllables as count_in_arrow
 
 PEERS: dict[str, Callable[[str], str]] = {
     "pyvi": ViTokenizer.tokenize,
@@ -44,7 +45,7 @@ def unseen_news() -> list[str]:
 
 
 def count_syllables(lines: Sequence[str]) -> int:
-    return sum(len(line.split()) for line in lines)
+    return count_in_arrow(pa.array(lines, pa.large_string()))
 
 
 def _each(function: Callable[[str], object], lines: Sequence[str]) -> None:

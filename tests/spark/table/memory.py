@@ -8,7 +8,7 @@ import numpy as np
 
 from scripts.faults.history import Ending
 from vws_core.spark.table.changes import Sighting
-from vws_core.spark.table.deciding import Overlap, Rules
+from vws_core.spark.table.deciding import Rules, SharedRows
 from vws_core.spark.table.identity import content_of
 from vws_core.spark.table.listing import file_at
 from vws_core.spark.table.planning import Situation, plan
@@ -68,7 +68,7 @@ class Memory:
             published, held, arrived = map(self.read, question)
             is_keyed = all(isinstance(row, int) and uses == 1 for row, uses in arrived.items())
             shared = content_of(np.array([hash_of(row) for row in ((published - held) & arrived).elements()], np.int64))
-            overlaps[partition] = Overlap(shared.rows, shared.checksum, is_keyed)
+            overlaps[partition] = SharedRows(shared.rows, shared.checksum, is_keyed)
         return overlaps
 
     def run(self, run, repeats="ask", **situation):

@@ -2,7 +2,7 @@ import pytest
 
 from vws_core import VwsError
 from vws_core.spark.table.identity import Content
-from vws_core.spark.table.records import Record, Source
+from vws_core.spark.table.records import Record, SourceFile
 from vws_core.spark.table.state import Commitment, State
 
 
@@ -17,7 +17,7 @@ def test_state_in_the_first_format_opens_with_its_unfinished_moves():
                                   "dictionaries": {"a": "f"}, "streamed": true}}}"""
     state = opened(stored)
     making = {"recipe": "r", "dictionaries": {"a": "f"}}
-    record = Record([Source("1.parquet", 9, 1, Content(0, None))], outputs={"p.parquet": 7}, making=making)
+    record = Record([SourceFile("1.parquet", 9, 1, Content(0, None))], outputs={"p.parquet": 7}, making=making)
     commitment = Commitment("corpus=a", "../.out.vws-work/staged/x", None, None)
     assert state == State(["corpus"], {"corpus=a": record}, True, [commitment], {"a": {"name": "law"}}, 1)
     assert opened(state.to_bytes()).partitions == state.partitions
@@ -27,7 +27,7 @@ def test_state_in_the_second_format_keeps_opening():
     stored = b"""{"format":2,"layout":[],"is_streamed":false,"partitions":{"":{"sources":[["a",9,1,[2,5,[-3,8]]]],
     "departed":[],"outputs":{"p":7},"rows":2,"columns":0,"written_columns":0,"added_columns":["s"],"making":{}}},
     "commitments":[],"choices":{},"schemas":["{}"]}"""
-    record = Record([Source("a", 9, 1, Content(2, 5, (-3, 8)))], [], {"p": 7}, 2, "{}", "{}", ["s"])
+    record = Record([SourceFile("a", 9, 1, Content(2, 5, (-3, 8)))], [], {"p": 7}, 2, "{}", "{}", ["s"])
     assert opened(stored) == State([], {"": record})
     assert opened(stored).to_bytes() == b"".join(stored.split())
 

@@ -22,7 +22,7 @@ from vws_core.spark.settings import FLAGS, Settings
 from vws_core.spark.storage import locate
 from vws_core.spark.table.deciding import Rules, Task
 from vws_core.spark.table.listing import Input, Listing, partition_filter
-from vws_core.spark.table.planning import Plan
+from vws_core.spark.table.planning import UpdatePlan
 from vws_core.spark.table.publishing import Output
 from vws_core.spark.table.reading import Reader
 from vws_core.spark.table.update import Update
@@ -133,7 +133,7 @@ class Job:
             raise no_data(self._settings)
         return wanted
 
-    def _choose(self, update: Update, plan: Plan) -> None:
+    def _choose(self, update: Update, plan: UpdatePlan) -> None:
         choices = self._choices
         texts = self._transform.texts
         tasks = [task for task in plan.tasks.values() if not task.removes_partition]

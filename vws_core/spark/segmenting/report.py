@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 from vws_core import __version__
 from vws_core.selection.report.terminal import aligned
 from vws_core.spark import status
-from vws_core.spark.segmenting.tallying import Counts
+from vws_core.spark.segmenting.tallying import RowCounts
 from vws_core.spark.settings import Settings
 from vws_core.spark.table.deciding import Rules
 from vws_core.spark.table.listing import Listing
-from vws_core.spark.table.planning import Plan
+from vws_core.spark.table.planning import UpdatePlan
 from vws_core.spark.table.records import File
 from vws_core.spark.table.state import State
 
@@ -22,7 +22,7 @@ FORMAT = 1
 _MOST_LINES = 40
 
 
-class Failure(NamedTuple):
+class ReportedFailure(NamedTuple):
     partition: str
     file: str
     reason: str
@@ -41,11 +41,11 @@ class Report:
         self.without_input: list[str] = []
         self.rows_removed: Counter[str] = Counter()  # by partition
         self.rows_without_input: dict[str, int] = {}  # by partition
-        self.failures: list[Failure] = []
-        self.counts: dict[str, Counts] = defaultdict(Counts)  # by corpus
+        self.failures: list[ReportedFailure] = []
+        self.counts: dict[str, RowCounts] = defaultdict(RowCounts)  # by corpus
         self.choices: dict[str, dict[str, Any]] = {}
 
-    def count(self, corpora: Mapping[str, Counts]) -> None:
+    def count(self, corpora: Mapping[str, RowCounts]) -> None:
         for corpus, counts in corpora.items():
             self.counts[corpus] += counts
 
@@ -53,7 +53,7 @@ class Report:
         self,
         listing: Listing,
         wanted: Collection[str],
-        plan: Plan,
+        plan: UpdatePlan,
         state: State,
         failures: Iterable[tuple[File, str, str]],
     ) -> None:
@@ -61,7 +61,9 @@ class Report:
         self._rules = Rules(self._job == "stream", state.is_streamed)
         self._considered |= listing.partitions.keys() & wanted
         self.failures = [old for old in self.failures if not listing.covers(old.partition)]
-        self.failures += dict.fromkeys(Failure(file.partition, place, reason) for file, place, reason in failures)
+        self.failures += dict.fromkeys(
+            ReportedFailure(file.partition, place, reason) for file, place, reason in failures
+        )
         kept = {name: record.kept_rows for name, record in (state.partitions | plan.notes).items() if record.departed}
         for name, task in plan.tasks.items():
             kept[name] = task.carried_rows + task.base.kept_rows
@@ -93,7 +95,7 @@ class Report:
             "started": self._started.isoformat(timespec="seconds"),
             "seconds": round(time.monotonic() - self._clock, 1),
             "settings": asdict(self._settings),
-            "totals": _rounded(sum(self.counts.values(), Counts())),
+            "totals": _rounded(sum(self.counts.values(), RowCounts())),
             "partitions": {
                 "processed": self.processed,
                 "unchanged": self.unchanged,
@@ -138,7 +140,7 @@ class Report:
         return lines
 
     def _table(self) -> list[str]:
-        def cells(corpus: str, dictionary: str, counts: Counts) -> tuple[str, ...]:
+        def cells(corpus: str, dictionary: str, counts: RowCounts) -> tuple[str, ...]:
             numbers = (f"{number:,}" for number in (counts.rows, counts.syllables, counts.bad_rows))
             return (corpus, dictionary, *numbers, f"{counts.seconds:.1f}")
 
@@ -148,7 +150,7 @@ class Report:
         for name in sorted(largest):
             rows.append(cells(name, (self.choices[name]["dictionary"] or "none") + custom, self.counts[name]))
         if len(self.choices) > 1:
-            rows.append(cells(f"all {len(self.choices):,} corpora", "", sum(self.counts.values(), Counts())))
+            rows.append(cells(f"all {len(self.choices):,} corpora", "", sum(self.counts.values(), RowCounts())))
         return aligned(rows, labels=2)
 
 
@@ -160,7 +162,7 @@ def _rows(count: int) -> str:
     return "1 row" if count == 1 else f"{count:,} rows"
 
 
-def _rounded(counts: Counts) -> dict[str, float]:
+def _rounded(counts: RowCounts) -> dict[str, float]:
     return vars(counts) | {"seconds": round(counts.seconds, 3)}
 
 

@@ -17,7 +17,7 @@ from pyspark.sql.streaming.query import StreamingQuery
 
 from vws_core import VwsError
 from vws_core.spark.segmenting.job import Job, started
-from vws_core.spark.segmenting.report import Failure, Report
+from vws_core.spark.segmenting.report import Report, ReportedFailure
 from vws_core.spark.settings import BATCH_ONLY, Settings
 from vws_core.spark.storage import locate
 from vws_core.spark.storage.location import Location
@@ -57,7 +57,7 @@ class _Stream:
         self._busy = threading.Lock()
         self._is_stopping = False
         self._error: Exception | None = None
-        self._told: set[Failure] = set()
+        self._told: set[ReportedFailure] = set()
 
     def run(self, checkpoint: Location, interval: float | None, stop: threading.Event) -> None:
         query = self._start(checkpoint, interval)

@@ -15,6 +15,7 @@ from pyspark.sql import functions as F
 
 from vws_core import Segmenter
 from vws_core.formats.columns import INVALID_TEXT
+from vws_core.formats.records.arrays import invalid_rows, with_nulls
 from vws_core.spark.routing import Segmenters, map_groups, number_corpora
 from vws_core.spark.segmenting.texts import MAX_ROW_BYTES, Texts, bounded
 from vws_core.spark.table.columns import column
@@ -22,24 +23,26 @@ from vws_core.spark.table.identity import Content, content_of, runs_of
 from vws_core.spark.table.reading import FILE, HASH
 from vws_core.spark.table.rows import Group
 from vws_core.spark.udfs import Batches, as_argument, vectorized
+from vws_core.text.syllables import count_syllables
 
 TOO_LONG = f"longer than {MAX_ROW_BYTES >> 20} MiB"
 
 
 @dataclass
-class Counts:
+class RowCounts:
     rows: int = 0
     syllables: int = 0
     bad_rows: int = 0
     seconds: float = 0.0
 
-    def __add__(self, other: "Counts") -> "Counts":
-        return Counts(*(a + b for a, b in zip(vars(self).values(), vars(other).values(), strict=True)))
+    def __add__(self, other: "RowCounts") -> "RowCounts":
+        return RowCounts(*(a + b for a, b in zip(vars(self).values(), vars(other).values(), strict=True)))
 
 
 @dataclass
 class Tally:
-    counts: dict[tuple[int, str], Counts] = field(default_factory=lambda: defaultdict(Counts))  # by file and corpus
+    # By file, and by corpus within it.
+    counts: dict[tuple[int, str], RowCounts] = field(default_factory=lambda: defaultdict(RowCounts))
     contents: dict[int, Content] = field(default_factory=lambda: defaultdict(Content))  # by file
 
 
@@ -108,12 +111,14 @@ def _segment_batch(
     texts, files, corpora, too_long = batch
     if not len(texts):
         return texts
-    valid = _without_invalid(texts)
-    is_bad = _numpy(too_long) | (_numpy(texts.is_valid()) & _numpy(valid.is_null()))
+    invalid = invalid_rows(texts)
+    valid = with_nulls(texts, invalid) if invalid else texts
+    is_bad = _numpy(too_long).copy()
+    is_bad[invalid] = True
     names, corpus_numbers = number_corpora(corpora)
     groups = _numpy(files).astype(np.int64) * len(names) + corpus_numbers
 
-    def counts_of(group: int) -> Counts:
+    def counts_of(group: int) -> RowCounts:
         file, corpus = divmod(group, len(names))
         return tally.counts[file, names[corpus]]
 
@@ -123,35 +128,12 @@ def _segment_batch(
         counts = counts_of(group)
         counts.seconds += time.perf_counter() - began
         counts.rows += len(its_texts)
-        counts.syllables += _syllables(its_texts)
+        counts.syllables += count_syllables(its_texts)
         return result
 
     for group, bad_rows in zip(*np.unique(groups[is_bad], return_counts=True), strict=True):
         counts_of(int(group)).bad_rows += int(bad_rows)
     return map_groups(valid, groups, segment)
-
-
-def _without_invalid(texts: pa.Array) -> pa.Array:
-    try:
-        texts.validate(full=True)
-    except pa.ArrowInvalid:
-        if len(texts) == 1:
-            return pa.nulls(1, texts.type)
-        half = len(texts) // 2
-        return pa.concat_arrays([_without_invalid(texts[:half]), _without_invalid(texts[half:])])
-    return texts
-
-
-def _syllables(texts: pa.Array) -> int:
-    """The runs of bytes between ASCII spaces and control characters, much as `wc -w` counts."""
-    _, offset_buffer, data = texts.buffers()
-    offsets = np.frombuffer(offset_buffer, np.int64)[texts.offset : texts.offset + len(texts) + 1]
-    if offsets[0] == offsets[-1]:
-        return 0
-    is_ink = np.frombuffer(data, np.uint8)[offsets[0] : offsets[-1]] > ord(" ")
-    row_starts = np.unique(offsets - offsets[0])[1:-1]
-    starts_hidden_by_last_row = np.count_nonzero(is_ink[row_starts] & is_ink[row_starts - 1])
-    return int(is_ink[0] + np.count_nonzero(is_ink[1:] > is_ink[:-1]) + starts_hidden_by_last_row)
 
 
 def _numpy(array: pa.Array) -> np.ndarray:

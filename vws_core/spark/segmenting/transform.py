@@ -12,7 +12,7 @@ from pyspark.sql import DataFrame, SparkSession
 from vws_core.spark.routing import Segmenters
 from vws_core.spark.segmenting.choices import Choices, fingerprint
 from vws_core.spark.segmenting.resources import Resources
-from vws_core.spark.segmenting.tallying import Counts, with_segments
+from vws_core.spark.segmenting.tallying import RowCounts, with_segments
 from vws_core.spark.segmenting.texts import MAX_ROW_BYTES, Texts
 from vws_core.spark.settings import Settings
 from vws_core.spark.table.deciding import Task
@@ -51,9 +51,9 @@ class Segmenting:
     def apply(self, rows: DataFrame, group: Group) -> Transformed:
         segmenters = self._ship({self.texts.corpus_of(task.partition) for task in group.tasks})
         rows, tally = with_segments(rows, group, self.texts, segmenters, self._settings.style)
-        by_partition: dict[str, dict[str, Counts]] = {task.partition: defaultdict(Counts) for task in group.tasks}
+        by_partition: dict[str, dict[str, RowCounts]] = {task.partition: defaultdict(RowCounts) for task in group.tasks}
 
-        def counts_of(task: Task) -> dict[str, Counts]:
+        def counts_of(task: Task) -> dict[str, RowCounts]:
             if not any(by_partition.values()):
                 for (number, corpus), counts in tally().counts.items():
                     by_partition[group.files[number].partition][corpus] += counts

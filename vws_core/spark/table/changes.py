@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from vws_core.spark.table.identity import Content, total
-from vws_core.spark.table.records import File, Record, Source
+from vws_core.spark.table.records import File, Record, SourceFile
 
 
 class Sighting(NamedTuple):
@@ -20,16 +20,16 @@ class Sighting(NamedTuple):
 class Change:
     partition: str
     record: Record
-    staying: dict[File, Source] = field(default_factory=dict)  # present, and their rows are published
+    staying: dict[File, SourceFile] = field(default_factory=dict)  # present, and their rows are published
     arrived: list[File] = field(default_factory=list)
-    vanished: list[Source] = field(default_factory=list)  # gone since the last run
-    departed: list[Source] = field(default_factory=list)  # gone before that
+    vanished: list[SourceFile] = field(default_factory=list)  # gone since the last run
+    departed: list[SourceFile] = field(default_factory=list)  # gone before that
     moved_out: list[File] = field(default_factory=list)  # now in other partitions, where their rows must follow
     sightings: dict[File, Sighting] = field(default_factory=dict)  # of arrived files
     moved_rows: int = 0
 
     @property
-    def absent(self) -> list[Source]:
+    def absent(self) -> list[SourceFile]:
         return self.vanished + self.departed
 
     @property
@@ -70,7 +70,7 @@ class Move(NamedTuple):
 
     file: File
     origin: Change
-    source: Source
+    source: SourceFile
 
 
 def by_name(partition: str, record: Record, files: Iterable[File]) -> Change:
@@ -97,7 +97,7 @@ def settle_renames(change: Change) -> None:
         content = change.sightings[file].content
         if vanished.get(content.key):
             vanished[content.key].pop()
-            change.staying[file] = Source.of(file, content)
+            change.staying[file] = SourceFile.of(file, content)
         else:
             arrived.append(file)
     change.arrived = arrived
@@ -106,12 +106,12 @@ def settle_renames(change: Change) -> None:
     contents = {file: change.sightings[file].content for file in arrived}
     gone = total(source.content for source in change.vanished)
     if change.vanished and gone.key == total(contents.values()).key:
-        change.staying |= {file: Source.of(file, content) for file, content in contents.items()}
+        change.staying |= {file: SourceFile.of(file, content) for file, content in contents.items()}
         change.arrived = []
         change.vanished = []
 
 
-def repeated_files(change: Change) -> dict[File, Source]:
+def repeated_files(change: Change) -> dict[File, SourceFile]:
     """The arrived files that must wait because, between them, they repeat a file that is still in the input.
 
     That is how a compaction, or a rename on an object store, looks before its old files are deleted.
@@ -130,7 +130,7 @@ def repeated_files(change: Change) -> dict[File, Source]:
     return dict.fromkeys(change.arrived, next(iter(originals.values())))
 
 
-def is_witnessed(source: Source, seen: set[int]) -> bool:
+def is_witnessed(source: SourceFile, seen: set[int]) -> bool:
     return bool(source.content.witnesses) and seen.issuperset(source.content.witnesses)
 
 
@@ -151,7 +151,7 @@ def find_moves(changes: Mapping[str, Change]) -> Iterator[Move]:
                     break
 
 
-def _is_twin(file: File, content: Content, source: Source, has_just_vanished: bool) -> bool:
+def _is_twin(file: File, content: Content, source: SourceFile, has_just_vanished: bool) -> bool:
     if source.content.checksum is None:  # Its rows were never summed up.
         return has_just_vanished and (file.name, file.stamp) == (source.name, source.stamp)
     if content.key != source.content.key or not content.rows:

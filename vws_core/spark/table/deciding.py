@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from vws_core.spark.table.changes import Change, is_witnessed
 from vws_core.spark.table.identity import Content, total
-from vws_core.spark.table.records import Failure, File, Record, Source
+from vws_core.spark.table.records import Failure, File, Record, SourceFile
 
 ASK = "ask"
 ADD = "add"
@@ -64,7 +64,7 @@ class Rules:
         return "--prune --force" if self.keeps_rows else "--prune"
 
 
-class Overlap(NamedTuple):
+class SharedRows(NamedTuple):
     """What the arrived files share with the published rows that no file accounts for."""
 
     rows: int = 0
@@ -80,7 +80,7 @@ class Task:
     reason: str
     files: list[File]
     base: Record  # the part of the published partition that stays as it is
-    departed: list[Source] = field(default_factory=list)
+    departed: list[SourceFile] = field(default_factory=list)
     carried: list[File] = field(default_factory=list)
     subtracted: list[File] = field(default_factory=list)
     carried_rows: int = 0
@@ -100,7 +100,7 @@ class Task:
 
     def record(self, contents: Mapping[File, Content], outputs: Mapping[str, int]) -> Record:
         """The partition once the task's rows are published in these files."""
-        added = [Source.of(file, contents[file]) for file in self.files]
+        added = [SourceFile.of(file, contents[file]) for file in self.files]
         return replace(
             self.base,
             sources=sorted(self.base.sources + added, key=_BY_NAME),
@@ -134,7 +134,7 @@ def needs_comparing(change: Change, rules: Rules) -> bool:
     )
 
 
-def decide(change: Change, overlap: Overlap, rules: Rules, is_damaged: bool, outdated: str | None) -> Task | Record:
+def decide(change: Change, overlap: SharedRows, rules: Rules, is_damaged: bool, outdated: str | None) -> Task | Record:
     """A task, or the partition's record where no row needs writing."""
     returned = _returned_sources(change, overlap)
     gone = _without(change.absent, returned)
@@ -156,7 +156,7 @@ def decide(change: Change, overlap: Overlap, rules: Rules, is_damaged: bool, out
 
     anew = _reason_to_write_anew(change, rules, drops, is_damaged, outdated)
     if anew is None and not _brings_rows(change, matched):
-        arrived = [Source.of(file, change.sightings[file].content) for file in change.arrived]
+        arrived = [SourceFile.of(file, change.sightings[file].content) for file in change.arrived]
         sources = sorted([*change.staying.values(), *arrived], key=_BY_NAME)
         return replace(change.record, sources=sources, departed=departed)
     reason = anew or (NEW_FILES if change.record.outputs else NEW)
@@ -176,7 +176,7 @@ def decide(change: Change, overlap: Overlap, rules: Rules, is_damaged: bool, out
     )
 
 
-def _returned_sources(change: Change, overlap: Overlap) -> list[Source]:
+def _returned_sources(change: Change, overlap: SharedRows) -> list[SourceFile]:
     """The absent files that the matched rows make up whole, as after a compaction. Empty if there are none such."""
     if not overlap.rows:
         return []
@@ -193,7 +193,7 @@ def _returned_sources(change: Change, overlap: Overlap) -> list[Source]:
     return []
 
 
-def _is_replaced(change: Change, returned: list[Source], matched: int, rules: Rules) -> bool:
+def _is_replaced(change: Change, returned: list[SourceFile], matched: int, rules: Rules) -> bool:
     """Whether the rows that the input no longer holds were replaced, and not merely deleted."""
     lost = _with_rows(_without(change.vanished, returned))
     if not change.arrived or not lost:
@@ -236,10 +236,10 @@ def _brings_rows(change: Change, matched: int) -> bool:
     return sum(change.sightings[file].content.rows for file in change.arrived) > matched
 
 
-def _with_rows(sources: Iterable[Source]) -> list[Source]:
+def _with_rows(sources: Iterable[SourceFile]) -> list[SourceFile]:
     return [source for source in sources if source.content.key != Content().key]
 
 
-def _without(sources: list[Source], others: list[Source]) -> list[Source]:
+def _without(sources: list[SourceFile], others: list[SourceFile]) -> list[SourceFile]:
     unwanted = set(others)
     return [source for source in sources if source not in unwanted]

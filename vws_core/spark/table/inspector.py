@@ -14,12 +14,12 @@ from pyspark.sql.types import StructType
 
 from vws_core.spark.table.changes import Change, Sighting
 from vws_core.spark.table.columns import ClashError, Path, merged, row_hash
-from vws_core.spark.table.deciding import Overlap
+from vws_core.spark.table.deciding import SharedRows
 from vws_core.spark.table.identity import CHECKSUM_RANGE, Content, content_of, runs_of
 from vws_core.spark.table.passes import MiscountError, require_rows, run_pass
 from vws_core.spark.table.planning import Question
 from vws_core.spark.table.reading import FILE, HASH, PARTITION, SECOND_HASH, Reader, hashes
-from vws_core.spark.table.records import File, Record, Source
+from vws_core.spark.table.records import File, Record, SourceFile
 
 _SIDES = Question._fields
 _KEY_HASH = "vws__key"
@@ -35,7 +35,7 @@ class SparkInspector:
         self._text_paths = text_paths
         self.completed: dict[str, Record] = {}
         self._sightings: dict[File, Sighting] = {}
-        self._overlaps: dict[str, tuple[Question, Overlap]] = {}
+        self._overlaps: dict[str, tuple[Question, SharedRows]] = {}
 
     def complete(self, changes: Sequence[Change]) -> dict[str, Record]:
         reader = self._reader
@@ -48,7 +48,7 @@ class SparkInspector:
     def _completed(self, change: Change) -> Record:
         reader = self._reader
         counts = {file: reader.footers[file].rows for file in change.staying if file in reader.footers}
-        sources = [Source.of(file, Content(counts.get(file, 0), None)) for file in change.staying]
+        sources = [SourceFile.of(file, Content(counts.get(file, 0), None)) for file in change.staying]
         outputs = [file for file in _outputs(change) if file in reader.footers]
         rows = sum(reader.footers[file].rows for file in outputs)
         if len(outputs) < len(change.record.outputs):
@@ -104,7 +104,7 @@ class SparkInspector:
         require_rows(self._reader, {file: content.rows for file, content in contents.items()})
         return {file: Sighting(telling(self._reader, file, contents[file]), frozenset(seen[file])) for file in files}
 
-    def compare(self, questions: Mapping[str, Question]) -> dict[str, Overlap]:
+    def compare(self, questions: Mapping[str, Question]) -> dict[str, SharedRows]:
         answered = {name for name, (question, _) in self._overlaps.items() if questions.get(name) == question}
         unanswered = {name: question for name, question in questions.items() if name not in answered}
         if unanswered:
@@ -114,7 +114,7 @@ class SparkInspector:
             self._overlaps |= zip(unanswered, zip(unanswered.values(), overlaps, strict=True), strict=True)
         return {name: self._overlaps[name][1] for name in questions}
 
-    def _compare(self, questions: Sequence[Question]) -> list[Overlap]:
+    def _compare(self, questions: Sequence[Question]) -> list[SharedRows]:
         def select(schema: StructType, left_out: Collection[Path]) -> list[Column]:
             key_hash = row_hash(schema, [*left_out, *self._text_paths])
             return [*hashes(schema, left_out), key_hash.alias(_KEY_HASH)]
@@ -145,10 +145,10 @@ class SparkInspector:
         counted = Counter({(total[PARTITION], side): total[side] for total in totals for side in _SIDES})
         if counted != promised:
             raise MiscountError("the rows that were compared do not add up to those in the files' footers")
-        overlaps = [Overlap()] * len(questions)
+        overlaps = [SharedRows()] * len(questions)
         for total in totals:
             is_keyed = total.distinct_keys == total.arrived
-            overlaps[total[PARTITION]] = Overlap(total.shared, int(total.checksum) % CHECKSUM_RANGE, is_keyed)
+            overlaps[total[PARTITION]] = SharedRows(total.shared, int(total.checksum) % CHECKSUM_RANGE, is_keyed)
         return overlaps
 
 

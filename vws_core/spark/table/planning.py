@@ -17,9 +17,9 @@ from vws_core.spark.table.changes import (
     repeated_files,
     settle_renames,
 )
-from vws_core.spark.table.deciding import ADD, SKIP, Overlap, Rules, Task, UndecidedError, decide, needs_comparing
+from vws_core.spark.table.deciding import ADD, SKIP, Rules, SharedRows, Task, UndecidedError, decide, needs_comparing
 from vws_core.spark.table.identity import Content
-from vws_core.spark.table.records import Failure, File, Record, Source
+from vws_core.spark.table.records import Failure, File, Record, SourceFile
 
 _REPEATS = (
     "it repeats the rows of {}, which is still in the input; delete one of the two, or pass --repeats add to "
@@ -61,17 +61,17 @@ class Inspector(Protocol):
 
     def survey(self, files: Sequence[File], witnesses: Collection[int]) -> dict[File, Sighting]: ...
 
-    def compare(self, questions: Mapping[str, Question]) -> dict[str, Overlap]: ...
+    def compare(self, questions: Mapping[str, Question]) -> dict[str, SharedRows]: ...
 
 
 @dataclass
-class Plan:
+class UpdatePlan:
     tasks: dict[str, Task] = field(default_factory=dict)
     notes: dict[str, Record] = field(default_factory=dict)  # new records for partitions whose rows stay as they are
     failures: list[Failure] = field(default_factory=list)
 
 
-def plan(situation: Situation, rules: Rules, inspector: Inspector) -> Plan:
+def plan(situation: Situation, rules: Rules, inspector: Inspector) -> UpdatePlan:
     failures: list[Failure] = []
     stopped = set() if rules.is_streaming else {file.partition for file in situation.faulty if not file.is_output}
     while True:
@@ -94,10 +94,10 @@ class _Attempt:
         self._rules = rules
         self._inspector = inspector
         self._open = {name for name in situation.wanted if name not in stopped}
-        self._plan = Plan()
+        self._plan = UpdatePlan()
         self.broken_moves: list[tuple[Move, str]] = []
 
-    def run(self) -> Plan:
+    def run(self) -> UpdatePlan:
         changes = self._changes()
         self._survey(changes)
         for partition in self._open:
@@ -110,7 +110,7 @@ class _Attempt:
         active = [change for change in active if change.partition in self._open]
         overlaps = self._compare(active)
         for change in active:
-            self._decide(change, overlaps.get(change.partition, Overlap()))
+            self._decide(change, overlaps.get(change.partition, SharedRows()))
         self.broken_moves += [(move, _MOVE_FAILED) for move in moves if not self._is_made(move)]
         return self._plan
 
@@ -164,7 +164,7 @@ class _Attempt:
         }
         if unsummed:
             for file, sighting in self._inspector.survey(list(unsummed), ()).items():
-                unsummed[file].staying[file] = Source.of(file, sighting.content)
+                unsummed[file].staying[file] = SourceFile.of(file, sighting.content)
 
     def _follow_moves(self, changes: Mapping[str, Change]) -> list[Move]:
         followed = []
@@ -191,7 +191,7 @@ class _Attempt:
         if held and not self._rules.is_streaming:
             self._open.remove(change.partition)
 
-    def _compare(self, changes: Sequence[Change]) -> dict[str, Overlap]:
+    def _compare(self, changes: Sequence[Change]) -> dict[str, SharedRows]:
         questions = {
             change.partition: Question(
                 published=change.record.output_files(change.partition),
@@ -208,7 +208,7 @@ class _Attempt:
                 del questions[partition]
         return self._inspector.compare(questions) if questions else {}
 
-    def _decide(self, change: Change, overlap: Overlap) -> None:
+    def _decide(self, change: Change, overlap: SharedRows) -> None:
         situation = self._situation
         partition = change.partition
         if partition not in self._open:

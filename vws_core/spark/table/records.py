@@ -23,7 +23,7 @@ class File(NamedTuple):
         return self.size, self.modified
 
 
-class Source(NamedTuple):
+class SourceFile(NamedTuple):
     """An input file whose rows are published."""
 
     name: str
@@ -32,7 +32,7 @@ class Source(NamedTuple):
     content: Content
 
     @classmethod
-    def of(cls, file: File, content: Content) -> "Source":
+    def of(cls, file: File, content: Content) -> "SourceFile":
         return cls(file.name, file.size, file.modified, content)
 
     @property
@@ -49,8 +49,8 @@ class Failure(NamedTuple):
 class Record:
     """A published partition. It holds every row of its `sources`, and may hold more whose files are gone."""
 
-    sources: list[Source] = field(default_factory=list)
-    departed: list[Source] = field(default_factory=list)  # deleted from the input, and their rows kept
+    sources: list[SourceFile] = field(default_factory=list)
+    departed: list[SourceFile] = field(default_factory=list)  # deleted from the input, and their rows kept
     outputs: dict[str, int] = field(default_factory=dict)  # the size of each file that the job wrote
     rows: int = 0
     columns: str = ""  # the input's schema as JSON, where `void` is the type of what held only nulls

@@ -6,7 +6,7 @@ from typing import Any
 
 from vws_core.errors import VwsError
 from vws_core.spark.table.identity import Content
-from vws_core.spark.table.records import Record, Source
+from vws_core.spark.table.records import Record, SourceFile
 
 FORMAT = 2
 _SCHEMA_FIELDS = ("columns", "written_columns")
@@ -83,15 +83,15 @@ def _from_format_2(stored: dict[str, Any]) -> State:
     )
 
 
-def _source(name: str, size: int, modified: int, content: list[Any]) -> Source:
+def _source(name: str, size: int, modified: int, content: list[Any]) -> SourceFile:
     rows, checksum, witnesses = content
-    return Source(name, size, modified, Content(rows, checksum, tuple(witnesses)))
+    return SourceFile(name, size, modified, Content(rows, checksum, tuple(witnesses)))
 
 
 def _from_format_1(stored: dict[str, Any], work_folder: str) -> State:
-    def source(name: str, stamp: str) -> Source:
+    def source(name: str, stamp: str) -> SourceFile:
         size, modified = stamp.split()
-        return Source(name, int(size), int(modified), Content(checksum=None))
+        return SourceFile(name, int(size), int(modified), Content(checksum=None))
 
     partitions = {
         name: Record(

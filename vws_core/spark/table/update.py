@@ -12,7 +12,7 @@ from vws_core.spark.table.deciding import Rules, Task
 from vws_core.spark.table.fitting import Fitting, fit_columns
 from vws_core.spark.table.inspector import SparkInspector
 from vws_core.spark.table.listing import Listing
-from vws_core.spark.table.planning import Plan, Situation, plan
+from vws_core.spark.table.planning import Situation, UpdatePlan, plan
 from vws_core.spark.table.publishing import Output, Staged
 from vws_core.spark.table.reading import FaultsFoundError, Reader
 from vws_core.spark.table.records import Failure, File, Record
@@ -61,7 +61,7 @@ class Update:
         reader.added_columns = {name: record.added_columns for name, record in state.partitions.items()}
         self._check_output()
 
-    def attempt(self, action: Callable[[Plan], T]) -> T:
+    def attempt(self, action: Callable[[UpdatePlan], T]) -> T:
         """Plan, and run `action` on the plan. Whenever either finds faulty files, plan again without them."""
         while True:
             try:
@@ -69,10 +69,10 @@ class Update:
             except FaultsFoundError:
                 continue
 
-    def run(self) -> tuple[Plan, list[Written]]:
+    def run(self) -> tuple[UpdatePlan, list[Written]]:
         written: dict[str, Written] = {}
 
-        def write_all(final: Plan) -> Plan:
+        def write_all(final: UpdatePlan) -> UpdatePlan:
             tasks = [task for task in final.tasks.values() if not task.removes_partition]
             unwritten = [task for task in tasks if not self._is_written(task, written.get(task.partition))]
             if unwritten:
@@ -92,7 +92,7 @@ class Update:
         """Tasks of the latest plan, gathered by their columns."""
         return self._fitting.groups(tasks)
 
-    def failures(self, final: Plan) -> list[Failure]:
+    def failures(self, final: UpdatePlan) -> list[Failure]:
         faults = [Failure(file, reason) for file, reason in self._reader.faults.items()]
         return [*self._listing.unlisted, *self._listing.strays, *self._foreign, *faults, *final.failures]
 
@@ -111,7 +111,7 @@ class Update:
                 names = (name for name in files if name not in recorded and name.endswith(parquet.ENDING))
                 self._foreign += [Failure(File(partition, name, is_output=True), _FOREIGN) for name in names]
 
-    def _plan(self) -> Plan:
+    def _plan(self) -> UpdatePlan:
         records = self._output.state.partitions
         while True:
             planned = plan(self._situation(), self._rules, self._inspector)
@@ -136,7 +136,7 @@ class Update:
         damaged = self._altered | {file.partition for file in self._reader.faults if file.is_output}
         return Situation(self._inputs, records, wanted, damaged, self._cleared, outdated, self._reader.faults)
 
-    def _require_same_added_columns(self, planned: Plan) -> None:
+    def _require_same_added_columns(self, planned: UpdatePlan) -> None:
         if self._rules.force:
             return
         for partition in planned.tasks:
@@ -159,7 +159,7 @@ class Update:
         record = replace(record, columns=columns, written_columns=group.schema.json())
         return replace(written, staged=Staged(record, folder))
 
-    def _publish(self, final: Plan, published: Sequence[Written]) -> None:
+    def _publish(self, final: UpdatePlan, published: Sequence[Written]) -> None:
         changes = {name: Staged(record, None) for name, record in final.notes.items()}
         changes |= {name: Staged(None, None) for name, task in final.tasks.items() if task.removes_partition}
         changes |= {each.task.partition: each.staged for each in published}
