@@ -5,7 +5,7 @@ JAVA := $(if $(JAVA_HOME),$(JAVA_HOME)/bin/java,java)
 export PATH := $(BIN):$(PATH)
 export SPARK_LOCAL_IP := 127.0.0.1
 
-.PHONY: run test test-storage java
+.PHONY: run test test-slow java
 
 # Segments the sample corpora with the Spark job, each with the dictionary that fits it.
 # spark-submit passes all the job's lines to standard output, so standard error holds only Spark's own.
@@ -18,10 +18,11 @@ run: java .venv/installed-spark
 	@"$(BIN)/python" -m scripts.sample show build/sample/output
 
 test: java .venv/installed-test
-	env -u SPARK_HOME "$(BIN)/python" -m pytest
+	env -u SPARK_HOME "$(BIN)/python" -m pytest -m "not slow"
 
-# The jobs on a real HDFS and a real S3 store, which it installs under build/servers.
-test-storage: java .venv/installed-test
+# Installed packages and killed jobs, and then a real HDFS and a real S3 store, which it installs under build/servers.
+test-slow: java .venv/installed-test
+	env -u SPARK_HOME "$(BIN)/python" -m pytest -m slow
 	env -u SPARK_HOME "$(BIN)/python" -m pytest tests/storage
 
 java:

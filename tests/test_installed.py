@@ -16,6 +16,8 @@ from tests.texts import LABELLED, RAW
 from vws_core import kernel
 from vws_core.kernel import machine_code
 
+pytestmark = pytest.mark.slow
+
 
 def run(*command, **options):
     result = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
@@ -51,6 +53,7 @@ def test_an_installed_package_runs_the_command_and_the_job(requirement, tmp_path
     run(home / "bin/python", *"-m pip install --no-deps --no-build-isolation --ignore-installed".split(), requirement)
     cache = tmp_path / "cache"
     environment = os.environ | {"NUMBA_CACHE_DIR": str(cache), "SPARK_LOCAL_IP": "127.0.0.1", "PYTHONPATH": ""}
+    environment.pop("PYSPARK_PYTHON", None)  # An earlier test's session sets it to the checkout's Python.
     settings = {"cwd": tmp_path, "env": environment}
 
     assert str(packages) in run(home / "bin/python", "-c", "import vws_core; print(vws_core)", **settings)

@@ -98,6 +98,7 @@ def test_the_folder_jobs_refuse_spark_connect(capsys):
     assert "Spark Connect" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_spark_submit_copes_with_its_default_heap_and_the_locale_of_cron(tmp_path, monkeypatch):
     monkeypatch.setenv("LC_ALL", "C")
     write(tmp_path / "in/corpus=báo chí/1.parquet", ["Việt Nam", "a" * (130 << 20)])

@@ -86,6 +86,7 @@ def test_the_ranking_job_writes_its_reports_and_nothing_else(spark, tmp_path, ca
     assert ranking.submit([*flags, str(source / "report")]) == 2
 
 
+@pytest.mark.slow
 def test_customised_lists_past_the_drivers_limit_are_refused_with_the_way_out(tmp_path):
     write(tmp_path / "in/1.parquet", [TEXT] * 8, corpus=list("abcdefgh"))
     flags = ["--input", tmp_path / "in", "--output", tmp_path / "out", "--customize", "--algorithm", "mm"]

@@ -1,6 +1,10 @@
 """A few of the trials of scripts/faults/kills.py, each of which checks readers and the rerun."""
 
+import pytest
+
 from scripts.faults.kills import Trials
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_batch_job_converges_after_its_driver_or_an_executor_is_killed(spark, tmp_path):
