@@ -10,6 +10,7 @@ from vws_core.formats.files import read_text
 from vws_core.formats.gold import read_gold
 
 KINDS_OF_TEXT = ("legal", "literature", "wikipedia")
+OWN_LABELS = Path(__file__).parent / "model" / "labels"
 
 
 def data_path(relative: str) -> Path:
@@ -30,9 +31,20 @@ def model_labelled(kind: str) -> list[str]:
     return read_text(data_path(f"model-labelled/{kind}.txt.xz")).splitlines()
 
 
+def fields() -> list[str]:
+    """The names of the further kinds of text, for `model_labelled`."""
+    paths = sorted(data_path("model-labelled/fields").glob("*.txt.xz"))
+    return [f"fields/{path.name.removesuffix('.txt.xz')}" for path in paths]
+
+
+def everyday() -> dict[str, list[str]]:
+    """Text for measuring clear errors, by field. Nothing may train on it."""
+    return {path.stem: read_gold([path]) for path in sorted(data_path("model-labelled/everyday").glob("*.txt"))}
+
+
 def own_labels(name: str) -> list[str]:
     """The lines of one of this project's own model-labelled files."""
-    lines = read_text(Path(__file__).parent / "model" / "labels" / f"{name}.txt").splitlines()
+    lines = read_text(OWN_LABELS / f"{name}.txt").splitlines()
     return [line for line in lines if not line.startswith("#")]
 
 

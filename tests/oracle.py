@@ -53,6 +53,7 @@ class GapClassifier:
         self.stored = stored
         self.syllable_rows = {key: row for row, key in enumerate(stored.syllable_keys.tolist(), 1)}
         self.phrase_rows = {phrase: row for row, phrase in enumerate(entries(stored.phrases))}
+        self.openings = {phrase[:2] for phrase in self.phrase_rows}
 
     def syllable(self, key):
         return int(self.stored.syllable_payloads[self.syllable_rows[key] - 1]) if key in self.syllable_rows else 0
@@ -104,18 +105,50 @@ class GapClassifier:
         return score
 
 
+class MisspeltWords:
+    def __init__(self, stored):
+        self.costs = stored.costs.tolist()
+        self.lone = dict(zip(stored.lone_keys.tolist(), stored.lone_weights.tolist(), strict=True))
+        spellings = zip(stored.spelling_sounds.tolist(), stored.spelling_parts.tolist(), strict=True)
+        self.spellings = dict(zip(stored.spelling_keys.tolist(), spellings, strict=True))
+        self.words = {}
+        for keys, weight in zip(stored.word_keys.tolist(), stored.word_weights.tolist(), strict=True):
+            self.words.setdefault(tuple(map(self.sound, keys)), []).append((keys, weight))
+
+    def sound(self, key):
+        return key > 0 and self.spellings.get(key % 2**56, [None])[0]
+
+    def parts(self, key):
+        return [key // 2**56, *self.spellings[key % 2**56][1]]
+
+    def cost(self, meant, typed):
+        slips = sum(self.costs[a][b] for a, b in zip(self.parts(meant), self.parts(typed), strict=True))
+        return slips + self.lone.get(typed, 0) * (2 if slips else 1)
+
+    def holds(self, typed):
+        words = self.words.get(tuple(map(self.sound, typed)), [])
+        others = (word for word in words if list(map(self.parts, word[0])) != list(map(self.parts, typed)))
+        return any(weight > sum(map(self.cost, meant, typed)) for meant, weight in others)
+
+
 class Hybrid:
     """Nguyen & Le's system, or some of its steps."""
 
     def __init__(self, model):
         self.classifiers = [GapClassifier(stored) for stored in model.classifiers]
+        self.misspelt = model.misspellings and MisspeltWords(model.misspellings)
         self.lowest, self.highest = (round(bound * 256) for bound in model.low_confidence)
 
     def joined(self, keys, kinds, lm, post):
         types = types_of(kinds, adapts=len(self.classifiers) > 1)
         joined = self._decide(self.classifiers[0], keys, kinds, types, lm, post)
+        if post and self.misspelt:
+            self._join_misspelt(keys, types, joined)
         if bare_gaps := len(self.classifiers) > 1 and self._bare_gaps(keys, kinds):
             bare = self._decide(self.classifiers[1], list(map(strip, keys)), kinds, types, lm, post)
+            is_english = all(self._is_english(key, kind) for key, kind in zip(keys, kinds, strict=True))
+            if post and len(keys) == 2 and not is_english:
+                bare[0] |= self.classifiers[1].phrase(list(map(strip, keys)), 0, 2) % 16 >= 11
             disputed = {gap for gap, join in enumerate(joined) if join and not bare[gap] and gap not in bare_gaps}
             for gap in bare_gaps:
                 joined[gap] = bare[gap] and not {gap - 1, gap + 1} & disputed
@@ -165,12 +198,21 @@ class Hybrid:
                 joined[gap + 1] = False
         return joined
 
+    def _join_misspelt(self, keys, types, joined):
+        for gap in range(len(keys) - 1):
+            opens_sentence = types[gap] == UPPER and (gap == 0 or types[gap - 1] == SYMBOL)
+            is_no_name = (opens_sentence or types[gap] in (LOWER, CASELESS)) and types[gap + 1] in (LOWER, CASELESS)
+            are_lone = not (joined[gap - 1] or joined[gap] or joined[gap + 1])
+            if is_no_name and are_lone and tuple(keys[gap : gap + 2]) not in self.classifiers[0].openings:
+                joined[gap] = self.misspelt.holds(keys[gap : gap + 2])
+
     def _bare_gaps(self, keys, kinds):
         evidence = [self.classifiers[0].syllable(key) // 32 for key in keys]
         evidence = [10 if value == 7 else value for value in evidence]
         strong = sum(value for value in evidence if value >= 4)
         if all(strip(key) == key for key, kind in zip(keys, kinds, strict=True) if kind >= VIETNAMESE):
-            return set(range(len(keys) * (max(evidence) >= 2)))
+            is_query = len(keys) <= 3 and min(kinds) >= VIETNAMESE
+            return set(range(len(keys))) if is_query or max(evidence) >= 2 else set()
 
         def is_plain(i):
             return kinds[i] in (NUMBER, SYMBOL) or (kinds[i] >= VIETNAMESE and strip(keys[i]) == keys[i])
@@ -181,9 +223,12 @@ class Hybrid:
                 gaps.update(range(max(run[0] - 1, 0), run[-1] + 1))
         return gaps
 
+    def _is_english(self, key, kind):
+        return kind < NUMBER or self.classifiers[0].syllable(key) // 32 == 1
+
     def _english_gaps(self, keys, kinds, types):
         def is_english(i):
-            return kinds[i] < NUMBER or self.classifiers[0].syllable(keys[i]) // 32 == 1
+            return self._is_english(keys[i], kinds[i])
 
         runs = (list(run) for english, run in groupby(range(len(keys)), is_english) if english)
         gaps = (gap for run in runs if len(run) >= 4 for gap in run[:-1])

@@ -111,11 +111,11 @@ def test_mm_and_rmm_settle_an_overlap_from_opposite_ends():
 
 def test_a_dictionary_is_evidence_for_the_classifier(segmenter):
     text, with_terms = (
-        "Học sinh học chuỗi khối và đi về.",
-        Segmenter(dictionary=Dictionary(["chuỗi khối", "sinh học"])),
+        "Học sinh học chuỗi băm và đi về.",
+        Segmenter(dictionary=Dictionary(["chuỗi băm", "sinh học"])),
     )
-    assert segmenter.segment(text) == "Học_sinh học chuỗi khối và đi về."
-    assert with_terms.segment(text) == "Học_sinh học chuỗi_khối và đi về."
+    assert segmenter.segment(text) == "Học_sinh học chuỗi băm và đi về."
+    assert with_terms.segment(text) == "Học_sinh học chuỗi_băm và đi về."
     assert "chuoi_khoi" in with_terms.segment("nghien cuu ve chuoi khoi")
 
 

@@ -1,7 +1,7 @@
 """Why each gap of a text was joined or split."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -32,7 +32,8 @@ class Gap:
 
 def _describe_value(name: str, value: int) -> str:
     trait = TRAITS[name]
-    return f"{name}={_VALUE_NAMES[trait.column][value] if trait.bits > 2 and trait.column in _VALUE_NAMES else value}"
+    is_class = trait.column in _VALUE_NAMES and trait.first_bit == 0  # Flags lie above a column's class.
+    return f"{name}={_VALUE_NAMES[trait.column][value] if is_class else value}"
 
 
 def _features(classifier: Classifier, tokens: Tokens, gap: int, traits: dict[str, int]) -> Iterator[tuple[str, int]]:
@@ -46,44 +47,40 @@ def _features(classifier: Classifier, tokens: Tokens, gap: int, traits: dict[str
     for place, (name, trait) in enumerate(SYLLABLE_TRAITS.items()):
         yield f"{name}={spelt(trait.token)}", syllable_weights[traits[name], place]
     for place, (name, trait) in enumerate(PAIR_TRAITS.items()):
-        yield (
-            f"{name}={spelt(trait.token)} {spelt(trait.token + 1)}",
-            classifier.compiled.pair_weights[traits[name], place],
-        )
+        pair = f"{spelt(trait.token)} {spelt(trait.token + 1)}"
+        yield f"{name}={pair}", classifier.compiled.pair_weights[traits[name], place]
     for axes, weights in classifier.template_weights.items():
         values = tuple(traits[axis] for axis in axes)
         yield ", ".join(map(_describe_value, axes, values)) or "intercept", weights[values]
 
 
+def _strongest_first(features: Iterator[tuple[str, int]]) -> tuple[tuple[str, float], ...]:
+    in_log_odds = [(name, int(weight) / SCALE) for name, weight in features if weight]
+    return tuple(sorted(in_log_odds, key=lambda feature: -abs(feature[1])))
+
+
 def explain_gaps(segmenter: Segmenter, text: str) -> list[Gap]:
-    tokens, model = segmenter.analyze([text]), segmenter.model
+    tokens = segmenter.analyze([text])
+    classifiers = segmenter.model.classifiers
     gaps = np.flatnonzero(~tokens.records["starts_line"][1:])
     plan = Plan()
-    model.install(plan)
-    described = [
+    segmenter.model.install(plan)
+    traits_by_spelling = [
         describe(plan, spelling, tokens.key, tokens.kind, tokens.line_offsets, gaps)[0]
-        for spelling in range(len(model.classifiers))
+        for spelling in range(len(classifiers))
     ]
-    types, stages, result = tokens.type, tokens.stage, []
+    types = tokens.type
+    stages = tokens.stage
+    explained = []
     for row, gap in enumerate(gaps.tolist()):
         is_barred = SYMBOL in types[gap : gap + 2]
         stage = BY_TOKEN_RULES if is_barred and stages[gap] != BY_USER else stages[gap]
-        decision = (
-            tokens.spelling(gap),
-            tokens.spelling(gap + 1),
-            bool(tokens.joined[gap]),
-            STAGE_NAMES[stage],
-        )
-        if is_barred or not segmenter.uses_classifier:
-            result.append(Gap(*decision))
-            continue
-        spelling = int(tokens.records["is_bare"][gap])
-        traits = dict(zip(TRAITS, described[spelling][row].tolist(), strict=True))
-        features = [
-            (name, int(weight) / SCALE)
-            for name, weight in _features(model.classifiers[spelling], tokens, gap, traits)
-            if weight
-        ]
-        probability = float(1 / (1 + np.exp(-tokens.score[gap] / SCALE)))
-        result.append(Gap(*decision, probability, tuple(sorted(features, key=lambda feature: -abs(feature[1])))))
-    return result
+        decision = Gap(tokens.spelling(gap), tokens.spelling(gap + 1), bool(tokens.joined[gap]), STAGE_NAMES[stage])
+        if segmenter.uses_classifier and not is_barred:
+            spelling = int(tokens.records["is_bare"][gap])
+            traits = dict(zip(TRAITS, traits_by_spelling[spelling][row].tolist(), strict=True))
+            features = _strongest_first(_features(classifiers[spelling], tokens, gap, traits))
+            probability = float(1 / (1 + np.exp(-tokens.score[gap] / SCALE)))
+            decision = replace(decision, probability=probability, features=features)
+        explained.append(decision)
+    return explained

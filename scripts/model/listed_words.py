@@ -1,32 +1,42 @@
 """Gives a model words that its training text lacks."""
 
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
 from vws_core import Dictionary, Model
 from vws_core.model.classifier import Classifier
-from vws_core.model.layout import BOND_SHIFT, SURE, WORD
+from vws_core.model.layout import BOND_SHIFT, CLASS_MASK, SURE, WORD, LongClass, PairClass
 from vws_core.text.phrases import Phrases
-from vws_core.training.lexicon import LONG_WORD, RARE_WORD
 from vws_core.training.tuning import extended
 
 # A listed word looks like one that the text holds a few times, always joined, with a weak bond.
-_PAIR, _IDIOM = RARE_WORD | WORD | 1 << BOND_SHIFT, LONG_WORD | WORD | SURE
+_PAIR = PairClass.A_RARE_WORD | WORD | 1 << BOND_SHIFT
+_IDIOM = LongClass.A_WORD | WORD | SURE
 
 
 def _with_phrases(classifier: Classifier, phrases: Phrases) -> Classifier:
-    """What the text says of a phrase stands."""
+    """A phrase that the text only splits stays split."""
     larger = extended(classifier, classifier.syllable_keys, phrases.select(phrases.firsts()))
     is_new = ~np.isin(larger.phrases.hashes(), classifier.phrases.hashes())
     payloads = np.where(is_new, np.where(larger.phrases.lengths == 2, _PAIR, _IDIOM), larger.phrase_payloads)
     return replace(larger, phrase_payloads=payloads.astype(np.uint8))
 
 
+def _as_words(classifier: Classifier, words: Dictionary) -> Classifier:
+    """A listed pair such as `tâm thu` may be a word less often than it overlaps others, as in `trung_tâm thu`."""
+    payloads = classifier.phrase_payloads
+    is_listed_pair = np.isin(classifier.phrases.hashes(), words.hashes) & (classifier.phrases.lengths == 2)
+    is_ever_a_word = payloads & CLASS_MASK >= PairClass.SELDOM_A_WORD
+    return replace(classifier, phrase_payloads=np.where(is_listed_pair & is_ever_a_word, payloads | WORD, payloads))
+
+
 def with_words(model: Model, words: Dictionary) -> Model:
     accented, bare = model.classifiers
-    is_new = ~np.isin(words.hashes, accented.phrases.hashes())
-    new = words.phrases.select(is_new)
-    classifiers = _with_phrases(accented, new), _with_phrases(bare, new.without_diacritics())
-    lexicon = sorted([*model.lexicon, *(word for word, kept in zip(words, is_new, strict=True) if kept)])
-    return replace(model, classifiers=classifiers, lexicon_text="\n".join(lexicon).encode())
+    new = words.phrases.select(~np.isin(words.hashes, accented.phrases.hashes()))
+    accented = _as_words(_with_phrases(accented, new), words)
+    bare = _with_phrases(bare, new.without_diacritics())
+    is_word = np.isin(words.hashes, accented.phrases.hashes()[accented.phrase_payloads & WORD != 0])
+    lexicon = sorted([*model.lexicon, *compress(words, is_word & ~np.isin(words.hashes, model.lexicon.hashes))])
+    return replace(model, classifiers=(accented, bare), lexicon_text="\n".join(lexicon).encode())

@@ -16,7 +16,8 @@ from vws_core.text.scores import Scores
 from vws_core.training.trainer import train
 
 POSTER_F1 = {"lm": 97.21, "lr": 98.12, "lm+lr": 98.14, "lr+post": 98.79, "hybrid": 98.82}
-JVN, OWN = "jvnsegmenter (64,546)", "the corpus's own (9,113)"
+JVN = "jvnsegmenter (64,546)"
+OWN = "the corpus's own (9,113)"
 # P, R, F1 and ER. For the corpus's own words the paper gives only MM's F1, beside its Figure 3.
 TABLE_1 = {
     (JVN, "mm"): "95.87 92.64 94.23 3.99",
@@ -61,10 +62,13 @@ def _overlap(dictionary: np.ndarray, corpus: np.ndarray) -> np.ndarray:
 
 
 def liu_wang_tables(gold: list[str], word_lists: dict[str, list[str]]) -> None:
-    matching, supervised, unsupervised = [], [], []
+    matching = []
+    supervised = []
+    unsupervised = []
     for name, words in word_lists.items():
         for case, respell in CASES.items():
-            lines, dictionary = list(map(respell, gold)), Dictionary(map(respell, words))
+            lines = list(map(respell, gold))
+            dictionary = Dictionary(map(respell, words))
             for algorithm in ("mm", "rmm"):
                 ours = _percentages(evaluate(Segmenter(algorithm, dictionary), lines).scores)
                 matching.append((name, algorithm, case, ours, TABLE_1.get((name, algorithm), "-")))

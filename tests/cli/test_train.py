@@ -1,8 +1,10 @@
+import hashlib
 import json
 
 import pytest
 
 from tests.texts import LABELLED, RAW, generated
+from vws_core import Model
 
 
 @pytest.fixture(autouse=True)
@@ -40,3 +42,9 @@ def test_raw_text_is_not_scored_as_labelled_text(vws, folder):
     assert "joins no syllables" in vws("evaluate", "raw.txt", fails=True).stderr
     (folder / "short.txt").write_text("Tôi đi về .")
     assert json.loads(vws("evaluate", "short.txt", "--json").stdout)["f1"] == 1
+
+
+def test_a_model_records_a_hash_of_each_file_that_it_was_trained_on(vws, folder):
+    vws("train", "gold.txt", "-o", "my.model")
+    [source] = Model.load("my.model").about["inputs"]
+    assert source == {"name": "gold.txt", "sha256": hashlib.sha256((folder / "gold.txt").read_bytes()).hexdigest()}

@@ -4,7 +4,8 @@ from itertools import pairwise
 
 import pytest
 
-from scripts.corpora import SPELLINGS, ud_vtb
+from scripts.corpora import SPELLINGS, own_labels, ud_vtb
+from scripts.model.careless import misspelt
 from tests import oracle
 from tests.texts import CASES, LABELLED, RAW, generated
 from vws_core import Dictionary, Model, Segmenter
@@ -79,6 +80,13 @@ def test_the_hybrid_equals_the_oracle_where_its_last_rules_apply():
     ]
     texts = generated(5, 8, pieces, 40, " ")
     assert_equals_oracle(Model.bundled(), texts + [text.lower() for text in texts])
+
+
+def test_the_hybrid_equals_the_oracle_on_misspelt_text_and_queries():
+    draw = random.Random(0)
+    lines = [unlabelled(misspelt(line, draw, share=0.4)) for line in own_labels("everyday")[::12]]
+    queries = [" ".join(SPELLINGS["no diacritics"](line).split()[:length]) for line in lines for length in (2, 3)]
+    assert_equals_oracle(Model.bundled(), [*lines, " ".join(lines[:20]), *queries, "to do", "so long"])
 
 
 def test_the_posters_system_equals_the_oracle():

@@ -3,13 +3,15 @@ import pytest
 
 from scripts.corpora import SPELLINGS, model_labelled, ud_vtb
 from tests.texts import LABELLED, RAW, generated
-from vws_core import Model, Segmenter, VwsError
+from vws_core import Dictionary, Model, Segmenter, VwsError
 from vws_core.evaluation import evaluate
 from vws_core.model.layout import SCALE
 from vws_core.training.corpus import Corpus
 from vws_core.training.fitting import FeatureScales, FeatureSpace, Lesson, regression, solve
+from vws_core.training.lessons import hard_examples
+from vws_core.training.misspellings import with_misspellings
 from vws_core.training.templates import FULL, POSTER
-from vws_core.training.trainer import hard_examples, train
+from vws_core.training.trainer import train
 from vws_core.training.tuning import tune
 
 WORDS = " ".join(LABELLED).split()
@@ -73,3 +75,25 @@ def test_a_model_of_model_labelled_text_holds_up_on_unseen_gold_in_every_spellin
     assert f1["NFD"] == f1["clean"]
     assert min(f1["lower case"], f1["ALL CAPITALS"], f1["Title Case"]) > f1["clean"] - 1
     assert min(f1["no diacritics"], f1["half without"]) > f1["clean"] - 2.5
+
+
+def test_made_up_lines_stay_out_of_the_lexicon():
+    model = train(SHUFFLED, made_up=["Khoa_Nguyễn đi học ."] * 10)
+    assert "Khoa Nguyễn" not in model.lexicon
+    assert model.fingerprint != train(SHUFFLED).fingerprint
+
+
+def test_a_gap_that_may_go_either_way_teaches_nothing():
+    tuned = tune(Model.bundled(), ["Các học~sinh đã về_nhà sớm ."] * 20)
+    assert Segmenter(model=tuned).segment("Các học sinh đã về nhà sớm .") == "Các học_sinh đã về_nhà sớm ."
+
+
+def test_a_tuned_model_still_joins_misspelt_words():
+    tuned = tune(Model.bundled(), LABELLED)
+    assert Segmenter(model=tuned).segment("cái điên thoại này") == "cái điên_thoại này"
+
+
+def test_a_model_learns_the_misspellings_of_its_own_words():
+    model = with_misspellings(train(SHUFFLED), Corpus.of(SHUFFLED), Dictionary(["xử lý"]))
+    segmenter = Segmenter(model=Model.from_bytes(model.to_bytes()))
+    assert segmenter.segment("họ sử lý và giảm lải xuất") == "họ sử_lý và giảm lải_xuất"

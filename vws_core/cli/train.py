@@ -54,9 +54,10 @@ def train(gold: tuple[Path, ...], output: Path, start: str | None, poster_featur
       vws train labelled.txt --from bundled -o my.model
     """
     from ..formats.gold import read_gold
+    from ..training.inputs import with_inputs
 
     check_output(output, [*gold, Path(start) if start else None])
     sentences = read_gold(gold)
     fit = trainer(start, poster_features)
-    fit(sentences).save(output)
+    with_inputs(fit(sentences), gold).save(output)
     click.echo(f"Wrote {output}, trained on {len(sentences):,} sentences.", err=True)

@@ -19,6 +19,7 @@ from .scan import LOOKAHEAD
 from .sentences import split_rows
 from .state import (
     BACKWARD,
+    BY_MISSPELLING,
     BY_TOKEN_RULES,
     BY_USER,
     CHUNK_BYTES,
@@ -39,7 +40,7 @@ from .transcoding import SLACK, copy_underscores, to_utf8, to_utf32
 __all__ = [  # noqa: RUF022
     "INLINE", "TOKENS", "LINES", "WORDS", "SPANS", "ANALYSIS",
     "FORWARD", "BACKWARD", "LONG_WORDS", "CLASSIFY", "POST",
-    "STAGE_NAMES", "BY_TOKEN_RULES", "BY_USER",
+    "STAGE_NAMES", "BY_MISSPELLING", "BY_TOKEN_RULES", "BY_USER",
     "BUCKET", "build_table", "extend_all", "table_memory", "map_in_threads",
 ]  # fmt: skip
 

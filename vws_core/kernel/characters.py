@@ -1,5 +1,6 @@
 """Decodes UTF-8 and describes each character in one integer: its class, base letter, case and marks."""
 
+import string
 import unicodedata
 
 import numpy as np
@@ -42,7 +43,17 @@ def _classify(character: str) -> int:
     return EMOJI if is_pictograph else SIGN
 
 
+def _without_style(character: str) -> str:
+    """The plain letter behind a bold, italic, wide, circled or small capital one. Any other character stays."""
+    if unicodedata.decomposition(character).startswith(("<font>", "<wide>", "<circle>")):
+        plain = unicodedata.normalize("NFKC", character)
+        return plain if len(plain) == 1 and plain in string.ascii_letters else character
+    style, _, letter = unicodedata.name(character, "").rpartition(" ")
+    return letter.lower() if style == "LATIN LETTER SMALL CAPITAL" and len(letter) == 1 else character
+
+
 def _describe(character: str) -> int:
+    character = _without_style(character)
     character_class = _classify(character)
     base, tone, modifier, foreign = character, 0, 0, 0
     if character in "đĐðÐ":

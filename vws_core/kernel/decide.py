@@ -4,8 +4,10 @@ from ..model.layout import ACCENTED, BARE, SYMBOL
 from .compiling import stage
 from .intrinsics import Buffer, as_int, clear, int64_at, unchecked
 from .match import fix_long_words, fix_user_words, match_backward, match_forward, match_phrases, mix_keys
+from .misspellings import join_misspelt_words
 from .repair import (
     adopt_dictionary_words,
+    join_queries,
     keep_english_apart,
     verify_four_syllables,
     verify_low_confidence,
@@ -30,6 +32,10 @@ def _classify(work: Buffer, plan: Buffer, spelling: int, first: int, stop: int) 
         verify_three_syllables(work, plan, first, stop)
     if plan.steps & POST and plan.adapts_to_spelling:
         verify_four_syllables(work, first, stop)
+    if plan.steps & POST and plan.spellings[spelling]:
+        join_misspelt_words(work, plan, first, stop)
+    if plan.steps & POST and spelling == BARE:
+        join_queries(work, first, stop)
     if plan.adapts_to_spelling:
         keep_english_apart(work, first, stop)
     if plan.dictionary[spelling]:
@@ -39,7 +45,8 @@ def _classify(work: Buffer, plan: Buffer, spelling: int, first: int, stop: int) 
 @stage
 def _save_decisions(work: Buffer, first: int, stop: int) -> None:
     for gap in range(first, stop):
-        work.saved_joined[gap], work.saved_stage[gap] = work.joined[gap], work.stage[gap]
+        work.saved_joined[gap] = work.joined[gap]
+        work.saved_stage[gap] = work.stage[gap]
         work.saved_score[gap] = work.score[gap]
 
 
@@ -51,7 +58,8 @@ def _restore_accented_gaps(work: Buffer, first: int, stop: int) -> None:
             if work.saved_joined[gap] and not work.joined[gap]:
                 work.joined[gap - 1] &= not work.is_bare[gap - 1]
                 work.joined[gap + 1] &= not work.is_bare[gap + 1]
-            work.joined[gap], work.stage[gap] = work.saved_joined[gap], work.saved_stage[gap]
+            work.joined[gap] = work.saved_joined[gap]
+            work.stage[gap] = work.saved_stage[gap]
             work.score[gap] = work.saved_score[gap]
 
 
@@ -64,7 +72,8 @@ def _classify_each_spelling(work: Buffer, plan: Buffer, lines: int, stop: int) -
         find_spellings(work, lines, stop)
     first = as_int(FIRST)
     for number in range(lines):
-        needed, run_stop = work.lines[number].spelling, work.lines[number].stop + BLANKS
+        needed = work.lines[number].spelling
+        run_stop = work.lines[number].stop + BLANKS
         if number + 1 < lines and work.lines[number + 1].spelling == needed:
             continue
         for spelling in (ACCENTED, BARE):
@@ -80,8 +89,10 @@ def _classify_each_spelling(work: Buffer, plan: Buffer, lines: int, stop: int) -
 @stage
 def decide_gaps(work: Buffer, plan: Buffer, lines: int) -> None:
     """Fills `joined`, `stage`, `score` and `is_bare`."""
-    kinds, joined = unchecked(work.kind), unchecked(work.joined)
-    first, stop = as_int(FIRST), work.lines[lines - 1].stop + BLANKS
+    kinds = unchecked(work.kind)
+    joined = unchecked(work.joined)
+    first = as_int(FIRST)
+    stop = work.lines[lines - 1].stop + BLANKS
     clear(work.is_bare, first, stop - first)
     if plan.steps & CLASSIFY:
         _classify_each_spelling(work, plan, lines, stop)

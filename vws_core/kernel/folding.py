@@ -1,6 +1,7 @@
 """Turns a token into its lookup key and its syllable type.
 
-A key ignores case, Unicode form, tone placement, zero-width characters and the i/y choice in `kĩ`/`kỹ`.
+A key ignores case, Unicode form, tone placement, zero-width characters, styled letters, a stretched last letter
+and the i/y choice in `kĩ`/`kỹ`.
 Up to eight Latin letters are packed exactly: 5 bits a letter, then 2 bits a modifier, then the tone. So a mask
 strips the diacritics. Any other token is hashed, and its key is negative.
 """
@@ -10,6 +11,7 @@ from itertools import product
 import numpy as np
 
 from ..model.layout import (
+    ALL_BUT_TONE,
     ALL_LETTERS,
     ALLUPPER,
     HASHED,
@@ -63,6 +65,8 @@ def _syllable_shapes() -> np.ndarray:
 
 
 _Y, _I, _QUY = pack("y"), pack("i"), pack("quy")
+_U = pack("u")
+_NUMERALS = pack("viii"), pack("xiii")
 _BEFORE_EITHER_I_OR_Y = sum(1 << pack(letter) for letter in "hklmstv")
 
 
@@ -78,6 +82,11 @@ def tone_in(key: int) -> int:
 
 
 @inlined
+def toneless(key: int) -> int:
+    return choose(key < 0, key, key & ALL_BUT_TONE)
+
+
+@inlined
 def _prefer_i(letters: int) -> int:
     if letters == _QUY:
         return letters + ((_I - _Y) << 2 * LETTER_BITS)
@@ -87,10 +96,29 @@ def _prefer_i(letters: int) -> int:
 
 
 @stage
+def _length_unstretched(letters: int, modifiers: int, tone: int, count: int, repeats: int) -> int:
+    """How many letters are left of a syllable whose last one is repeated for effect, as in `đẹppp`. Else all.
+
+    Without diacritics one repeat may be English, as in `see`, and a lone letter may be a numeral, as in `iii`.
+    """
+    length = count - repeats
+    if length >= MAX_PACKED_LETTERS or letters in _NUMERALS:
+        return count
+    if not (modifiers or tone or (repeats > 1 and length > 1)):
+        return count
+    last = length - 1
+    if letters >> LETTER_BITS * last & LETTER_MASK == _U and modifiers >> MODIFIER_BITS * last == ch.HORN:
+        length += 1  # The two letters of `ưu` differ.
+    is_syllable = is_among(_syllable_shapes(), letters & (1 << LETTER_BITS * length) - 1)
+    return length if is_syllable else count
+
+
+@stage
 def fold_from(text: Buffer, position: int, end: int, least_class: int) -> tuple[int, int, int]:
     """Folds characters of at least some class. Gives the key, the kind and where they end."""
     letters = modifiers = tone = hashed = count = 0
     classes = repeated_classes = first_case = unpackable = 0  # A class is a bit of these.
+    last_base = repeats = 0
     cursor = position
     while True:
         character, cursor = ch.decode(text, cursor, end)
@@ -103,7 +131,9 @@ def fold_from(text: Buffer, position: int, end: int, least_class: int) -> tuple[
         if character_class != ch.MARK:
             base, bit = ch.base_of(character), 1 << character_class
             unpackable |= not 97 <= base <= 122
-            letters |= (base & LETTER_MASK) << LETTER_BITS * (count & 7)
+            letters |= choose(count < MAX_PACKED_LETTERS, base & LETTER_MASK, 0) << LETTER_BITS * (count & 7)
+            repeats = choose(base == last_base, repeats + 1, 0)
+            last_base = base
             hashed = mix(hashed) ^ base
             first_case = choose(first_case != 0, first_case, bit & _CASED)
             classes, repeated_classes = classes | bit, repeated_classes | classes & bit
@@ -123,6 +153,10 @@ def fold_from(text: Buffer, position: int, end: int, least_class: int) -> tuple[
         kind = ALLUPPER
     else:
         kind = UPPER if first_case == 1 << ch.UPPERCASE else LOWER
+    if repeats and not unpackable:
+        count = _length_unstretched(letters, modifiers, tone, count, repeats)
+        letters &= (1 << LETTER_BITS * min(count, MAX_PACKED_LETTERS)) - 1
+        modifiers &= (1 << MODIFIER_BITS * min(count, MAX_PACKED_LETTERS)) - 1
     if unpackable or count > MAX_PACKED_LETTERS:
         return mix(mix(hashed) ^ tone) | HASHED, kind, position
     if is_among(_syllable_shapes(), letters):

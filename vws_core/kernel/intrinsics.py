@@ -32,6 +32,7 @@ def address_as(target: Any) -> Callable[[int], Buffer]:
 
 
 int16_at = address_as(types.CPointer(types.int16))
+int32_at = address_as(types.CPointer(types.int32))
 int64_at = address_as(types.CPointer(types.int64))
 
 

@@ -22,7 +22,8 @@ from .tables import PAYLOAD, buckets_of, extend, find, find_from, home_of, mix
 
 @stage
 def mix_keys(work: Buffer, first: int, stop: int, spelling: int) -> None:
-    keys, mixed = unchecked(work.key), unchecked(work.mixed)
+    keys = unchecked(work.key)
+    mixed = unchecked(work.mixed)
     for index in range(first, stop):
         mixed[index] = mix(choose(spelling == BARE, bare(keys[index]), keys[index]))
 
@@ -36,7 +37,9 @@ def _strengthen(work: Buffer, gap: int, first_bit: int, strength: int) -> None:
 @inlined
 def _follow_prefix(work: Buffer, phrases: Buffer, head: int, stop: int) -> None:
     """Notes each phrase of three or more syllables that starts at `head`."""
-    hashed, payload, last = unchecked(work.hashed)[head], PREFIX, head + 2
+    hashed = unchecked(work.hashed)[head]
+    payload = PREFIX
+    last = head + 2
     lengths = sure_length = 0
     while payload & PREFIX and last < stop:
         payload = phrases[find(phrases, hashed)]
@@ -50,7 +53,8 @@ def _follow_prefix(work: Buffer, phrases: Buffer, head: int, stop: int) -> None:
                 _strengthen(work, gap, INSIDE, strength)
         last += 1
         hashed = extend(hashed, unchecked(work.mixed)[last])
-    work.words_from[head], work.sure_length[head] = lengths, sure_length
+    work.words_from[head] = lengths
+    work.sure_length[head] = sure_length
 
 
 @stage
@@ -59,8 +63,12 @@ def match_phrases(work: Buffer, phrases: Buffer, first: int, stop: int) -> int:
 
     The work is split into short loops, which the CPU overlaps far better than one long one.
     """
-    mixed, hashes, homes = unchecked(work.mixed), unchecked(work.hashed), unchecked(work.home)
-    rows, pairs, candidates = unchecked(work.pair_row), unchecked(work.pair), unchecked(work.candidate)
+    mixed = unchecked(work.mixed)
+    hashes = unchecked(work.hashed)
+    homes = unchecked(work.home)
+    rows = unchecked(work.pair_row)
+    pairs = unchecked(work.pair)
+    candidates = unchecked(work.candidate)
     shape = buckets_of(phrases)
     for index in range(first, stop - 1):
         hashes[index] = extend(extend(0, mixed[index]), mixed[index + 1])
@@ -71,7 +79,8 @@ def match_phrases(work: Buffer, phrases: Buffer, first: int, stop: int) -> int:
     clear(work.words_from, first, stop - first)
     for index in range(first, stop - 1):
         slot = find_from(phrases, hashes[index], homes[index])
-        rows[index], pairs[index] = slot, phrases[slot]
+        rows[index] = slot
+        pairs[index] = phrases[slot]
     rows[stop - 1] = pairs[stop - 1] = 0
 
     prefixed = count = 0
@@ -82,7 +91,8 @@ def match_phrases(work: Buffer, phrases: Buffer, first: int, stop: int) -> int:
             hashes[head] = extend(hashes[head], mixed[head + 2])
             homes[head] = home_of(hashes[head], shape)
             prefetch(phrases, homes[head])
-            prefixes, prefixed = without_lowest_bit(prefixes), prefixed + 1
+            prefixes = without_lowest_bit(prefixes)
+            prefixed = prefixed + 1
     for candidate in range(prefixed):
         head = candidates[count] = candidates[candidate]
         count += find_from(phrases, hashes[head], homes[head]) != 0
@@ -101,23 +111,28 @@ def word_lengths_from(work: Buffer, head: int) -> int:
 def fix_word(work: Buffer, head: int, last: int, decider: int) -> None:
     """Joins the gaps inside a word and splits those on both sides."""
     for gap in range(head - 1, last + 1):
-        work.joined[gap], work.stage[gap] = head <= gap < last, decider
+        work.joined[gap] = head <= gap < last
+        work.stage[gap] = decider
 
 
 @stage
 def match_forward(work: Buffer, stop: int) -> None:
     """MM: from the left, take the longest word that starts here."""
-    joined, stages = unchecked(work.joined), unchecked(work.stage)
+    joined = unchecked(work.joined)
+    stages = unchecked(work.stage)
     remaining = 0
     for index in range(FIRST, stop):
         remaining = choose(remaining > 0, remaining, bit_length(word_lengths_from(work, index) | 1)) - 1
-        joined[index], stages[index] = remaining > 0, BY_MATCHING
+        joined[index] = remaining > 0
+        stages[index] = BY_MATCHING
 
 
 @stage
 def match_backward(work: Buffer, candidates: int, stop: int) -> None:
     """RMM: from the right, take the longest word that ends here."""
-    words_to, joined, stages = unchecked(work.words_to), unchecked(work.joined), unchecked(work.stage)
+    words_to = unchecked(work.words_to)
+    joined = unchecked(work.joined)
+    stages = unchecked(work.stage)
     clear(words_to, FIRST, stop - FIRST)
     for candidate in range(candidates):
         head = work.candidate[candidate]
@@ -125,7 +140,8 @@ def match_backward(work: Buffer, candidates: int, stop: int) -> None:
             words_to[head + extent] |= work.words_from[head] & 1 << extent
     remaining = 0
     for index in range(stop - 1, FIRST - 1, -1):
-        joined[index], stages[index] = remaining > 0, BY_MATCHING
+        joined[index] = remaining > 0
+        stages[index] = BY_MATCHING
         lengths = words_to[index] | 2 * (unchecked(work.pair)[index - 1] & WORD != 0)
         remaining = choose(remaining > 0, remaining, bit_length(lengths | 1)) - 1
 
@@ -151,7 +167,8 @@ def fix_long_words(work: Buffer, candidates: int) -> None:
 def fix_user_words(work: Buffer, user_words: Buffer, stop: int) -> None:
     """From the left, the longest user word overrules everything. It may be one token, or hold punctuation."""
     match_phrases(work, user_words, as_int(FIRST), stop)
-    mixed, words_from = unchecked(work.mixed), unchecked(work.words_from)
+    mixed = unchecked(work.mixed)
+    words_from = unchecked(work.words_from)
     for index in range(FIRST, stop):
         words_from[index] |= user_words[find(user_words, extend(0, mixed[index]))] & WORD != 0
     free = FIRST

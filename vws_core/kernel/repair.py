@@ -1,9 +1,10 @@
-"""Rules that follow the classifier: the poster's two, two of ours, and the weighing of a user's dictionary."""
+"""Rules that follow the classifier: the poster's two, three of ours, and the weighing of a user's dictionary."""
 
 from ..model.layout import (
     ALLUPPER,
     CASELESS,
     CLASS_MASK,
+    EDGE,
     FAMILY_NAME,
     FIRST_NAME_CLASS,
     FIRST_WORD_CLASS,
@@ -11,6 +12,7 @@ from ..model.layout import (
     SCALE,
     UPPER,
     WORD,
+    PairClass,
 )
 from .compiling import inlined, stage
 from .intrinsics import (
@@ -25,9 +27,19 @@ from .intrinsics import (
 )
 from .match import fix_word, match_phrases, word_lengths_from
 from .spelling import IN_ENGLISH
-from .state import BY_CLASSIFIER, BY_DICTIONARY, BY_ENGLISH, BY_FOUR_SYLLABLES, BY_LOW_CONFIDENCE, BY_THREE_SYLLABLES
+from .state import (
+    BY_CLASSIFIER,
+    BY_DICTIONARY,
+    BY_ENGLISH,
+    BY_FOUR_SYLLABLES,
+    BY_LOW_CONFIDENCE,
+    BY_QUERY,
+    BY_THREE_SYLLABLES,
+)
 
-_THREE_SYLLABLE_WORD, _FOUR_SYLLABLE_WORD = 1 << 2, 1 << 3
+_AT_TIMES_A_WORD = PairClass.AT_TIMES_A_WORD.value
+_THREE_SYLLABLE_WORD = 1 << 2
+_FOUR_SYLLABLE_WORD = 1 << 3
 _HEADS_AT_ONCE = 59  # So that a word's gaps, and those on both sides, fit in 64 bits.
 # The log-odds that being in the user's dictionary adds to a word, for each gap inside it.
 DICTIONARY_EVIDENCE = 6 * SCALE
@@ -39,14 +51,21 @@ def verify_low_confidence(work: Buffer, plan: Buffer, first: int, stop: int) -> 
 
     Of two such gaps in a row, whose pairs both are, the likelier joins.
     """
-    scores, joined, lowest, highest = unchecked(work.score), unchecked(work.joined), plan.unsure_from, plan.unsure_to
-    for block in range(first, stop - 1 if highest > lowest + 1 else 0, 64):
-        unsure = first_bits(match_64_integers(scores, block, lowest + 1, highest - lowest - 2), stop - 1 - block)
+    scores = unchecked(work.score)
+    joined = unchecked(work.joined)
+    lowest = plan.unsure_from + 1
+    highest = plan.unsure_to - 1
+    if highest < lowest:
+        return
+    for block in range(first, stop - 1, 64):
+        unsure = first_bits(match_64_integers(scores, block, lowest, highest - lowest), stop - 1 - block)
         while unsure:
-            gap, unsure = block + trailing_zeros(unsure), without_lowest_bit(unsure)
+            gap = block + trailing_zeros(unsure)
+            unsure = without_lowest_bit(unsure)
             if not (joined[gap - 1] or joined[gap + 1] or work.stage[gap]):
                 yields = work.pair[gap + 1] & WORD != 0 and scores[gap + 1] > scores[gap] and not joined[gap + 2]
-                joined[gap], work.stage[gap] = work.pair[gap] & WORD != 0 and not yields, BY_LOW_CONFIDENCE
+                joined[gap] = work.pair[gap] & WORD != 0 and not yields
+                work.stage[gap] = BY_LOW_CONFIDENCE
 
 
 @inlined
@@ -76,7 +95,8 @@ def _verify_word(work: Buffer, head: int, adapts: bool) -> None:
         or _is_name(work, head, adapts)
     ):
         return
-    left, right = work.pair[head] & WORD != 0, work.pair[head + 1] & WORD != 0
+    left = work.pair[head] & WORD != 0
+    right = work.pair[head + 1] & WORD != 0
     work.joined[head] = left and (not right or work.score[head] >= work.score[head + 1])
     work.joined[head + 1] = right and not work.joined[head]
     work.stage[head] = work.stage[head + 1] = BY_THREE_SYLLABLES
@@ -98,11 +118,29 @@ def verify_four_syllables(work: Buffer, first: int, stop: int) -> None:
     for block in range(first, stop, _HEADS_AT_ONCE):
         heads = _heads_of_words(work, 4, block, stop)
         while heads:
-            head, heads = block + trailing_zeros(heads), without_lowest_bit(heads)
+            head = block + trailing_zeros(heads)
+            heads = without_lowest_bit(heads)
             is_plain = work.type[head + 3] == LOWER or (work.type[head] == CASELESS and not _is_name(work, head, True))
             is_two = work.pair[head] & work.pair[head + 2] & WORD and not work.words_from[head] & _FOUR_SYLLABLE_WORD
             if is_plain and is_two and not work.syllable[head] & FAMILY_NAME:
-                work.joined[head + 1], work.stage[head + 1] = False, BY_FOUR_SYLLABLES
+                work.joined[head + 1] = False
+                work.stage[head + 1] = BY_FOUR_SYLLABLES
+
+
+@stage
+def join_queries(work: Buffer, first: int, stop: int) -> None:
+    """A line of two syllables without diacritics is a search. If they can be a word, that is what was meant."""
+    for block in range(first, stop - 1, _HEADS_AT_ONCE):
+        edges = match_64_bytes(work.type, block - 1, EDGE, 0)
+        gaps = first_bits(edges & ~edges >> 1 & ~edges >> 2 & edges >> 3, min(_HEADS_AT_ONCE, stop - 1 - block))
+        while gaps:
+            gap = block + trailing_zeros(gaps)
+            gaps = without_lowest_bit(gaps)
+            can_be_word = work.pair[gap] & CLASS_MASK >= _AT_TIMES_A_WORD
+            is_english = work.english[gap] and work.english[gap + 1]
+            if can_be_word and not (is_english or work.joined[gap]):
+                work.joined[gap] = True
+                work.stage[gap] = BY_QUERY
 
 
 @stage
@@ -112,9 +150,11 @@ def keep_english_apart(work: Buffer, first: int, stop: int) -> None:
         english = match_64_bytes(work.english, block, IN_ENGLISH, 0)
         joins = first_bits(english & english >> 1 & match_64_bytes(work.joined, block, 1, 0), min(63, stop - 1 - block))
         while joins:
-            gap, joins = block + trailing_zeros(joins), without_lowest_bit(joins)
+            gap = block + trailing_zeros(joins)
+            joins = without_lowest_bit(joins)
             if not (work.type[gap] == UPPER and UPPER <= work.type[gap + 1] <= ALLUPPER):
-                work.joined[gap], work.stage[gap] = False, BY_ENGLISH
+                work.joined[gap] = False
+                work.stage[gap] = BY_ENGLISH
 
 
 @inlined

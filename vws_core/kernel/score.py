@@ -25,7 +25,9 @@ _TABLES = len(TABLES)
 @stage
 def look_up_syllables(work: Buffer, syllables: Buffer, first: int, stop: int) -> None:
     """The scanner does this for text as written. This is for other spellings of it."""
-    mixed, slots, payloads = unchecked(work.mixed), unchecked(work.syllable_slot), unchecked(work.syllable)
+    mixed = unchecked(work.mixed)
+    slots = unchecked(work.syllable_slot)
+    payloads = unchecked(work.syllable)
     for index in range(first, stop):
         slots[index] = find(syllables, extend(0, mixed[index]))
         payloads[index] = syllables[slots[index]]
@@ -45,12 +47,15 @@ def _add_rows(work: Buffer, syllable_weights: Buffer, pair_weights: Buffer, firs
 
 @inlined
 def _add_templates(work: Buffer, trait_weights: Buffer, first: int, stop: int) -> None:
-    keys, types, echoes = unchecked(work.key), unchecked(work.type), unchecked(work.echo)
-    lanes, scores = unchecked(work.lanes), unchecked(work.score)
+    keys = unchecked(work.key)
+    types = unchecked(work.type)
+    echoes = unchecked(work.echo)
+    mixed = unchecked(work.mixed)
+    lanes = unchecked(work.lanes)
+    scores = unchecked(work.score)
     for gap in range(first, stop):
-        difference = keys[gap] ^ keys[gap + 1]
-        is_repeated = difference == 0
-        alliterates = difference & FIRST_LETTER == 0
+        is_repeated = mixed[gap] == mixed[gap + 1]  # In the spelling that is being read.
+        alliterates = (keys[gap] ^ keys[gap + 1]) & FIRST_LETTER == 0
         is_caseless = types[gap] == CASELESS
         echoes[gap] = is_repeated << REPEATED_BIT | alliterates << ALLITERATES_BIT | is_caseless << CASELESS_BIT
     for block in range(first, stop - 1, LANES):
@@ -71,7 +76,9 @@ def _stands_apart(token_type: int) -> bool:
 def score_gaps(work: Buffer, plan: Buffer, spelling: int, first: int, stop: int) -> None:
     _add_rows(work, int16_at(plan.syllable_weights[spelling]), int16_at(plan.pair_weights[spelling]), first, stop)
     _add_templates(work, int16_at(plan.trait_weights[spelling]), first, stop)
-    types, scores, joined = unchecked(work.type), unchecked(work.score), unchecked(work.joined)
+    types = unchecked(work.type)
+    scores = unchecked(work.score)
+    joined = unchecked(work.joined)
     for gap in range(first, stop):
         is_barred = _stands_apart(types[gap]) | _stands_apart(types[gap + 1])
         scores[gap] = choose(is_barred, NEVER, scores[gap])

@@ -1,7 +1,6 @@
 """Notices where capitals say nothing about names, where diacritics were left out, and English."""
 
 from ..model.layout import (
-    ACCENTED,
     ALLUPPER,
     BARE,
     CASELESS,
@@ -30,6 +29,7 @@ _PROOF = 10
 _TITLE_RUN = 7
 _ENGLISH_RUN = 4
 IN_ENGLISH = 2
+_QUERY_TOKENS = 3
 # Diacritics are often dropped here and there, so evidence this many tokens from a run counts for it.
 _NEARBY = 5
 
@@ -49,7 +49,8 @@ def _replace_long_runs(column: Buffer, value: int, length: int, stop: int, repla
         for distance in range(1, length):
             run_starts &= members >> distance
         while run_starts:
-            member, run_starts = block + trailing_zeros(run_starts), without_lowest_bit(run_starts)
+            member = block + trailing_zeros(run_starts)
+            run_starts = without_lowest_bit(run_starts)
             while column[member] == value:  # The blanks after a line end every run.
                 column[member] = replacement
                 member += 1
@@ -58,7 +59,8 @@ def _replace_long_runs(column: Buffer, value: int, length: int, stop: int, repla
 @stage
 def assign_types(work: Buffer, lines: int, stop: int, adapts: bool) -> None:
     """Types are the scanner's, but CASELESS in a line of one case, in shouted syllables and in long titles."""
-    kinds, types = unchecked(work.kind), unchecked(work.type)
+    kinds = unchecked(work.kind)
+    types = unchecked(work.type)
     for index in range(FIRST - BLANKS, FIRST):
         types[index] = EDGE
     for index in range(FIRST, stop):
@@ -66,7 +68,8 @@ def assign_types(work: Buffer, lines: int, stop: int, adapts: bool) -> None:
     if not adapts:
         return
     for number in range(lines):
-        first, last = work.lines[number].first, work.lines[number].stop
+        first = work.lines[number].first
+        last = work.lines[number].stop
         has_capital = _holds_any(types, UPPER, ALLUPPER, first, last) or _holds_any(
             types, CASELESS, CASELESS, first, last
         )
@@ -79,7 +82,9 @@ def assign_types(work: Buffer, lines: int, stop: int, adapts: bool) -> None:
 @stage
 def find_english(work: Buffer, stop: int) -> None:
     """Marks runs of four words that are foreign, or English as well as Vietnamese."""
-    kinds, payloads, english = unchecked(work.kind), unchecked(work.syllable), unchecked(work.english)
+    kinds = unchecked(work.kind)
+    payloads = unchecked(work.syllable)
+    english = unchecked(work.english)
     for index in range(FIRST, stop):
         english[index] = (kinds[index] < NUMBER) | (payloads[index] >> EVIDENCE_SHIFT == ENGLISH_EVIDENCE)
     _replace_long_runs(english, 1, _ENGLISH_RUN, stop, IN_ENGLISH)
@@ -105,28 +110,44 @@ def _is_doubtful(payloads: Buffer, first: int, stop: int) -> bool:
     for block in range(first, stop, 64):
         strong = first_bits(match_64_bytes(payloads, block, _STRONG << EVIDENCE_SHIFT, 0x7F), stop - block)
         while strong:
-            evidence, strong = _evidence(payloads[block + trailing_zeros(strong)]), without_lowest_bit(strong)
+            evidence = _evidence(payloads[block + trailing_zeros(strong)])
+            strong = without_lowest_bit(strong)
             if evidence == _PROOF:
                 return True
             total += evidence
     return total >= _ENOUGH - 1 and total >= (stop - first) // 3
 
 
+@inlined
+def _is_short_query(kinds: Buffer, first: int, stop: int) -> bool:
+    """A few Vietnamese syllables, such as `quang cao`, are too few to hold evidence."""
+    return stop - first <= _QUERY_TOKENS and not _holds_any(kinds, 0, VIETNAMESE - 1, first, stop)
+
+
+@inlined
+def _evidence_near(payloads: Buffer, run_start: int, run_stop: int, first: int, stop: int) -> int:
+    total = 0
+    for near in range(max(run_start - _NEARBY, first), min(run_stop + _NEARBY, stop)):
+        total += _evidence(payloads[near])
+    return total
+
+
 @stage
 def _mark_bare_runs(work: Buffer, first: int, stop: int) -> int:
     """Counts and marks the gaps that touch a run of syllables stripped of diacritics."""
-    keys, kinds, payloads = unchecked(work.key), unchecked(work.kind), unchecked(work.syllable)
+    keys = unchecked(work.key)
+    kinds = unchecked(work.kind)
+    payloads = unchecked(work.syllable)
     is_bare = unchecked(work.is_bare)
-    run_start, count = first, 0
+    run_start = first
+    count = 0
     for index in range(first, stop + 1):
         if index < stop and _continues_run(keys[index], kinds[index]):
             continue
-        evidence = 0
-        for near in range(max(run_start - _NEARBY, first), min(index + _NEARBY, stop) if index > run_start else 0):
-            evidence += _evidence(payloads[near])
-        for gap in range(max(run_start - 1, first), index if evidence >= _ENOUGH else 0):
-            is_bare[gap] = True
-            count += 1
+        if index > run_start and _evidence_near(payloads, run_start, index, first, stop) >= _ENOUGH:
+            for gap in range(max(run_start - 1, first), index):
+                is_bare[gap] = True
+                count += 1
         run_start = index + 1
     return count
 
@@ -134,17 +155,23 @@ def _mark_bare_runs(work: Buffer, first: int, stop: int) -> int:
 @stage
 def find_spellings(work: Buffer, lines: int, stop: int) -> None:
     """Sets each line's spelling, and `is_bare` for each gap."""
-    keys, kinds, payloads = unchecked(work.key), unchecked(work.kind), unchecked(work.syllable)
+    keys = unchecked(work.key)
+    kinds = unchecked(work.kind)
+    payloads = unchecked(work.syllable)
     has_diacritic = unchecked(work.has_diacritic)
     for index in range(FIRST, stop):
         has_diacritic[index] = (kinds[index] & VIETNAMESE != 0) & (keys[index] != bare(keys[index]))
     for number in range(lines):
         line = work.lines[number]
         if not _holds_any(has_diacritic, 1, 1, line.first, line.stop):
-            if _holds_any(payloads, _SOME << EVIDENCE_SHIFT, PAYLOAD, line.first, line.stop):
+            has_evidence = _holds_any(payloads, _SOME << EVIDENCE_SHIFT, PAYLOAD, line.first, line.stop)
+            if has_evidence or _is_short_query(kinds, line.first, line.stop):
                 line.spelling = BARE
                 for gap in range(line.first, line.stop):
                     unchecked(work.is_bare)[gap] = True
         elif _is_doubtful(payloads, line.first, line.stop):
             bare_gaps = _mark_bare_runs(work, line.first, line.stop)
-            line.spelling = BARE if bare_gaps >= line.stop - line.first else MIXED if bare_gaps else ACCENTED
+            if bare_gaps >= line.stop - line.first:
+                line.spelling = BARE
+            elif bare_gaps:
+                line.spelling = MIXED

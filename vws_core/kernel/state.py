@@ -51,9 +51,11 @@ STAGE_NAMES = (
     "dictionary",
     "user words",
     "post: four syllables",
+    "post: misspelling",
+    "post: query",
 )
 BY_CLASSIFIER, BY_TOKEN_RULES, BY_MATCHING, BY_LOW_CONFIDENCE, BY_THREE_SYLLABLES = range(5)
-BY_ENGLISH, BY_DICTIONARY, BY_USER, BY_FOUR_SYLLABLES = range(5, 9)
+BY_ENGLISH, BY_DICTIONARY, BY_USER, BY_FOUR_SYLLABLES, BY_MISSPELLING, BY_QUERY = range(5, 11)
 
 # Tables are given by address, for ACCENTED and for BARE; 0 means none.
 PLAN = np.dtype(
@@ -72,6 +74,14 @@ PLAN = np.dtype(
         ("syllable_weights", np.int64, 2),
         ("pair_weights", np.int64, 2),
         ("trait_weights", np.int64, 2),
+        # For misspelt words, and only for ACCENTED.
+        ("spellings", np.int64, 2),
+        ("slip_costs", np.int64, 2),
+        ("words_by_sound", np.int64, 2),
+        ("sound_starts", np.int64, 2),
+        ("lone_weights", np.int64, 2),
+        ("syllable_summaries", np.int64, 2),
+        ("most_by_sound", np.int64, 2),
     ]
 )
 

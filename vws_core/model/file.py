@@ -20,9 +20,11 @@ from ..formats.files import read_bytes, replacing
 from ..kernel.calls import Plan
 from ..text.phrases import Phrases
 from .classifier import Classifier, shape_of
-from .layout import MAX_WORD_SYLLABLES, SCALE
+from .layout import ACCENTED, MAX_WORD_SYLLABLES, SCALE, describe_layout
+from .misspellings import ELEMENTS, Misspellings
 
-FORMAT_VERSION = 1
+# Format 2 adds the layout to the header, and may hold misspellings.
+FORMAT_VERSION = 2
 _SPELLINGS = ("accented", "bare")
 
 
@@ -34,6 +36,9 @@ class Model:
     low_confidence: tuple[float, float]
     """Post-processing checks a gap whose log-odds lie between these."""
     about: Mapping[str, Any] = field(default_factory=dict)
+    misspellings: Misspellings | None = None
+    version: int = FORMAT_VERSION
+    """The format that it is saved in. A model that was read keeps its own, and so its fingerprint."""
 
     @staticmethod
     @cache
@@ -51,10 +56,17 @@ class Model:
                 header = json.loads(arrays["header"].tobytes())
                 if header["version"] > FORMAT_VERSION:
                     raise VwsError(f"{name} has model format {header['version']}, which needs a newer vws")
-                classifiers = tuple(
-                    _read_classifier(arrays, spelling) for spelling in _SPELLINGS[: header["spellings"]]
+                if header["version"] > 1 and header["layout"] != describe_layout():
+                    raise VwsError(f"{name} was trained for another layout of features than this vws has")
+                spellings = _SPELLINGS[: header["spellings"]]
+                model = cls(
+                    classifiers=tuple(_read_classifier(arrays, spelling) for spelling in spellings),
+                    lexicon_text=arrays["lexicon"].tobytes(),
+                    low_confidence=tuple(header["low_confidence"]),
+                    about=header["about"],
+                    misspellings=_read_misspellings(arrays),
+                    version=header["version"],
                 )
-                model = cls(classifiers, arrays["lexicon"].tobytes(), tuple(header["low_confidence"]), header["about"])
             model.install(Plan())  # Builds the tables, so that damage shows now.
         except VwsError:
             raise
@@ -64,17 +76,21 @@ class Model:
 
     def _arrays(self) -> dict[str, np.ndarray]:
         header = {
-            "version": FORMAT_VERSION,
+            "version": self.version,
             "spellings": len(self.classifiers),
             "low_confidence": self.low_confidence,
             "about": dict(self.about),
         }
+        if self.version > 1:
+            header["layout"] = describe_layout()
         arrays = {
             "header": np.frombuffer(json.dumps(header).encode(), np.uint8),
             "lexicon": np.frombuffer(self.lexicon_text, np.uint8),
         }
         for spelling, classifier in zip(_SPELLINGS, self.classifiers, strict=False):
             arrays |= {f"{spelling}/{name}": array for name, array in _arrays_of(classifier).items()}
+        if self.misspellings:
+            arrays |= {f"misspellings/{name}": getattr(self.misspellings, name) for name in ELEMENTS}
         return arrays
 
     def to_bytes(self) -> bytes:
@@ -105,12 +121,18 @@ class Model:
         plan.set(adapts_to_spelling=self.adapts_to_spelling, unsure_from=lowest, unsure_to=highest)
         for spelling in range(max(1, len(self.classifiers))):
             self.classifiers[spelling].compiled.install(plan, spelling)
+        plan.use(ACCENTED, **self._misspelling_tables)
+
+    @cached_property
+    def _misspelling_tables(self) -> dict[str, np.ndarray]:
+        return self.misspellings.tables(self.classifiers[ACCENTED]) if self.misspellings else {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Model.from_bytes, (self.to_bytes(),)
 
     def __repr__(self) -> str:
-        return f"<Model {dict(self.about)}>"
+        brief = {key: value for key, value in self.about.items() if key not in ("inputs", "started_from")}
+        return f"<Model {brief}>"
 
 
 def _arrays_of(classifier: Classifier) -> dict[str, np.ndarray]:
@@ -148,3 +170,10 @@ def _read_classifier(arrays: Mapping[str, np.ndarray], spelling: str) -> Classif
             for name in templates
         },
     )
+
+
+def _read_misspellings(arrays: Mapping[str, np.ndarray]) -> Misspellings | None:
+    if not any(name.startswith("misspellings/") for name in arrays):
+        return None
+    parts = {name: arrays[f"misspellings/{name}"].astype(element, casting="safe") for name, element in ELEMENTS.items()}
+    return Misspellings(**parts)

@@ -41,6 +41,7 @@ MODIFIERS_SHIFT = MAX_PACKED_LETTERS * LETTER_BITS
 TONE_SHIFT = MODIFIERS_SHIFT + MAX_PACKED_LETTERS * MODIFIER_BITS
 LETTER_MASK = (1 << LETTER_BITS) - 1
 ALL_LETTERS = (1 << MODIFIERS_SHIFT) - 1
+ALL_BUT_TONE = (1 << TONE_SHIFT) - 1
 HASHED = -(1 << 63)
 FIRST_LETTER = LETTER_MASK | HASHED
 
@@ -70,6 +71,14 @@ INSIDE, AFTER, BEFORE = range(0, 3 * LONG_CLASS_BITS, LONG_CLASS_BITS)
 
 # And these bits: its two tokens are equal, they start with the same letter, and the first is CASELESS.
 REPEATED_BIT, ALLITERATES_BIT, CASELESS_BIT = range(3)
+
+# For misspelt words a syllable is four numbered parts, a byte each: its tone, onset, vowel and coda. Its sound is a
+# number that it shares with all that it can be mistaken for. Their weights are log-odds times MISSPELLING_SCALE.
+PART_BITS = 8
+PARTS = 1 << PART_BITS
+SYLLABLE_BITS = 4 * PART_BITS
+SOUND_BITS = PAYLOAD_BITS
+MISSPELLING_SCALE = 16
 
 
 class _Class(IntEnum):
@@ -140,6 +149,24 @@ FIRST_WORD_CLASS = PairClass.SELDOM_A_NAME.value
 def bare_keys(keys: np.ndarray) -> np.ndarray:
     """The keys of the same tokens without diacritics."""
     return np.where(keys < 0, keys, keys & ALL_LETTERS)
+
+
+def toneless_keys(keys: np.ndarray) -> np.ndarray:
+    return np.where(keys < 0, keys, keys & ALL_BUT_TONE)
+
+
+def describe_layout() -> dict[str, object]:
+    """What a model file records, so that it is never read with another window or other classes."""
+    return {
+        "reach": REACH,
+        "pair_reach": PAIR_REACH,
+        "scale": SCALE,
+        "misspelling_scale": MISSPELLING_SCALE,
+        "key_shifts": [LETTER_BITS, MODIFIERS_SHIFT, TONE_SHIFT],
+        "class_bits": CLASS_BITS,
+        "types": list(TYPE_NAMES),
+        "classes": [[member.name for member in classes] for classes in (SyllableClass, PairClass, LongClass)],
+    }
 
 
 assert PAIR_REACH <= REACH, "a pair's tokens must be in the window"

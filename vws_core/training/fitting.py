@@ -16,9 +16,15 @@ from ..model.layout import ACCENTED, SCALE
 from .corpus import Corpus
 from .templates import Template
 
-_SYLLABLES, _PAIRS = len(SYLLABLE_TRAITS), len(PAIR_TRAITS)
+_SYLLABLES = len(SYLLABLE_TRAITS)
+_PAIRS = len(PAIR_TRAITS)
+# The kernel reports a gap's syllables, then its pairs, then the traits of templates. Features keep that order.
+_SYLLABLE_COLUMNS = slice(0, _SYLLABLES)
+_PAIR_COLUMNS = slice(_SYLLABLES, _SYLLABLES + _PAIRS)
 _COLUMN = {name: column for column, name in enumerate(TRAITS)}
 _GAPS_AT_ONCE = 500_000
+_ROWS_IN_CACHE = 1 << 14
+_NO_FEATURE = -1
 
 
 @dataclass(frozen=True)
@@ -29,6 +35,11 @@ class Lesson:
     syllable_payloads: np.ndarray
     phrase_payloads: np.ndarray
     knows_pair: np.ndarray
+
+    @classmethod
+    def knowing_all(cls, corpus: Corpus, classifier: Classifier) -> "Lesson":
+        knows_pair = np.ones(len(classifier.pair_weights), bool)
+        return cls(corpus, classifier.syllable_payloads, classifier.phrase_payloads, knows_pair)
 
 
 @dataclass(frozen=True)
@@ -53,18 +64,18 @@ def read_gaps(classifier: Classifier, lesson: Lesson, gaps: np.ndarray, adapts: 
     compiled = replace(known, pair_weights=known.pair_weights * lesson.knows_pair[:, None]).compiled
     plan = Plan(adapts_to_spelling=adapts)
     compiled.install(plan, ACCENTED)
-    syllable_rows, pair_rows = (
-        np.zeros(len(compiled.syllables), np.int32),
-        np.zeros(len(compiled.phrases), np.int32),
-    )
+
+    # The kernel reports slots of its tables, which differ from one lesson to the next.
+    syllable_rows = np.zeros(len(compiled.syllables), np.int32)
+    pair_rows = np.zeros(len(compiled.phrases), np.int32)
     syllable_rows[compiled.syllable_slots] = np.arange(len(compiled.syllable_slots))
     pair_rows[compiled.pair_slots] = np.arange(1, len(compiled.pair_slots) + 1) * lesson.knows_pair
     corpus = lesson.corpus
     for some in np.array_split(gaps, len(gaps) // _GAPS_AT_ONCE + 1):
         traits, scores = describe(plan, ACCENTED, corpus.keys, corpus.kinds, corpus.lines, some)
-        syllables, pairs = traits[:, :_SYLLABLES], traits[:, _SYLLABLES : _SYLLABLES + _PAIRS]
-        syllables[:] = 2 * syllable_rows[syllables >> 1] + (syllables & 1)
-        pairs[:] = pair_rows[pairs]
+        slots, is_caseless = np.divmod(traits[:, _SYLLABLE_COLUMNS], 2)
+        traits[:, _SYLLABLE_COLUMNS] = 2 * syllable_rows[slots] + is_caseless
+        traits[:, _PAIR_COLUMNS] = pair_rows[traits[:, _PAIR_COLUMNS]]
         yield Examples(traits, scores / SCALE, corpus.joined[some], np.ones(len(some)))
 
 
@@ -82,7 +93,8 @@ class FeatureSpace:
     """Numbers every weight of a classifier: syllable rows, pair rows, then each template's features."""
 
     def __init__(self, classifier: Classifier, templates: Sequence[Template], scales: FeatureScales) -> None:
-        self._classifier, self._templates = classifier, templates
+        self._classifier = classifier
+        self._templates = templates
         sizes = [
             classifier.syllable_weights.size,
             classifier.pair_weights.size,
@@ -100,20 +112,24 @@ class FeatureSpace:
 
     def matrix(self, traits: np.ndarray) -> sparse.csr_matrix:
         columns = np.empty((len(traits), _SYLLABLES + _PAIRS + len(self._templates)), np.int32)
-        for first in range(0, len(traits), 1 << 14):  # A block at a time stays in the cache.
-            self._fill(columns[first : first + (1 << 14)], traits[first : first + (1 << 14)])
-        fires = columns >= 0
-        indexes, row_starts = columns[fires], np.append(0, np.cumsum(fires.sum(axis=1))).astype(np.int32)
+        for first in range(0, len(traits), _ROWS_IN_CACHE):
+            block = slice(first, first + _ROWS_IN_CACHE)
+            self._fill(columns[block], traits[block])
+        fires = columns != _NO_FEATURE
+        indexes = columns[fires]
+        row_starts = np.append(0, np.cumsum(fires.sum(axis=1))).astype(np.int32)
         return sparse.csr_matrix((self._scales[indexes], indexes, row_starts), (len(traits), self._starts[-1]))
 
     def _fill(self, columns: np.ndarray, traits: np.ndarray) -> None:
-        columns[:, :_SYLLABLES] = traits[:, :_SYLLABLES] * _SYLLABLES + np.arange(_SYLLABLES)
-        pairs = traits[:, _SYLLABLES : _SYLLABLES + _PAIRS]
-        pair_columns = self._starts[1] + (pairs - 1) * _PAIRS + np.arange(_PAIRS)
-        columns[:, _SYLLABLES : _SYLLABLES + _PAIRS] = np.where(pairs > 0, pair_columns, -1)
-        for place, template in enumerate(self._templates):
+        """Writes the number of the feature that each syllable, pair and template fires."""
+        _, pairs_start, *template_starts, _ = self._starts
+        columns[:, _SYLLABLE_COLUMNS] = traits[:, _SYLLABLE_COLUMNS] * _SYLLABLES + np.arange(_SYLLABLES)
+        pairs = traits[:, _PAIR_COLUMNS]
+        pair_features = pairs_start + (pairs - 1) * _PAIRS + np.arange(_PAIRS)
+        columns[:, _PAIR_COLUMNS] = np.where(pairs > 0, pair_features, _NO_FEATURE)
+        for place, (template, start) in enumerate(zip(self._templates, template_starts, strict=True)):
             features = template.features[tuple(traits[:, _COLUMN[axis]] for axis in template.axes)]
-            columns[:, _SYLLABLES + _PAIRS + place] = np.where(features >= 0, self._starts[2 + place] + features, -1)
+            columns[:, _PAIR_COLUMNS.stop + place] = np.where(features >= 0, start + features, _NO_FEATURE)
 
     def with_weights(self, coefficients: np.ndarray, keep: float = 0.0) -> Classifier:
         """The classifier with these weights added to `keep` times its own."""

@@ -8,29 +8,35 @@ from scipy import sparse
 
 from ..dictionary import Dictionary
 from ..errors import VwsError
-from ..model import Model
 from ..model.classifier import Classifier
+from ..model.file import FORMAT_VERSION, Model
 from ..model.layout import SURE, WORD
-from ..text.phrases import Phrases
+from ..text.phrases import Phrases, places_in
 from .corpus import Corpus
-from .counting import Counts, Vocabulary, places_in
+from .counting import Counts, Vocabulary
 from .fitting import FeatureScales, FeatureSpace, Lesson, regression, solve
-from .lexicon import word_share
+from .lessons import hard_examples, in_both_cases
+from .lexicon import is_mostly_a_word
 from .templates import FULL
-from .trainer import Progress, hard_examples, in_both_cases, read_corpus, spell
+from .trainer import Progress, read_corpus
 
 # Chosen by cross-validation on UD-VTB train.
-SCALES = FeatureScales(syllable=0.7, pair=4.0, neighbouring_pair=0.5, template=0.2)
+SCALES = FeatureScales(syllable=0.4, pair=4.0, neighbouring_pair=0.5, template=0.1)
 STRENGTH = 1.0
-_ANCHOR_SCORE, _ANCHOR_IMPORTANCE, _ANCHORS = 1.0, 100.0, 500
+_PASSES = 50
+_ANCHORS = 500
+_ANCHOR_SCORE = 1.0
+_ANCHOR_IMPORTANCE = 100.0
 _PRIOR_SCALE = 0.25
+_CASES = 2  # Each gap is read as written and in lower case, and counts once in all.
 
 
 def extended(base: Classifier, syllables: np.ndarray, phrases: Phrases) -> Classifier:
     """The classifier with blank entries for the syllables and phrases that it lacks."""
     syllables = np.setdiff1d(syllables, base.syllable_keys)
     new = phrases.select(places_in(base.phrases.hashes(), phrases.hashes()) < 0)
-    pairs, longer = new.select(new.lengths == 2), new.select(new.lengths > 2)
+    pairs = new.select(new.lengths == 2)
+    longer = new.select(new.lengths > 2)
     # A new syllable starts from the weights of an unknown one.
     unknown = np.repeat(base.syllable_weights[:1], len(syllables), axis=0)
     return Classifier(
@@ -48,17 +54,21 @@ def _with_labelled_words(classifier: Classifier, counts: Counts) -> np.ndarray:
     """Phrase payloads in which the labelled text overrules the dictionary flags. The old flag has half a vote."""
     total, as_word, joined, as_name = counts.phrases
     payloads = classifier.phrase_payloads
-    was_word, is_long = payloads & WORD != 0, classifier.phrases.lengths > 2
-    is_word = as_word + 0.5 * was_word > total - joined + 0.5 * ~was_word
-    is_sure = is_word & is_long & (as_word == total) & ((payloads & SURE != 0) | (as_word > 2 * as_name))
-    return (payloads & ~(WORD | SURE * is_long) | WORD * is_word | SURE * is_sure).astype(np.uint8)
+    was_word = payloads & WORD != 0
+    was_sure = payloads & SURE != 0
+    is_long = classifier.phrases.lengths > 2
+    as_split = total - joined
+    is_word = as_word + 0.5 * was_word > as_split + 0.5 * ~was_word
+    is_sure = is_word & is_long & (as_word == total) & (was_sure | (as_word > 2 * as_name))
+    without_flags = payloads & ~(WORD | SURE * is_long)  # In a pair, the bit of SURE belongs to the bond.
+    return np.asarray(without_flags | WORD * is_word | SURE * is_sure, np.uint8)
 
 
-def _tune(base: Classifier, corpus: Corpus, vocabulary: Vocabulary) -> Classifier:
+def _tune(base: Classifier, corpus: Corpus, vocabulary: Vocabulary, made_up: Sequence[Corpus]) -> Classifier:
     classifier = extended(base, vocabulary.syllables, vocabulary.phrases)
-    knows_pair = np.ones(len(classifier.pair_weights), bool)
-    lesson = Lesson(corpus, classifier.syllable_payloads, classifier.phrase_payloads, knows_pair)
-    examples = hard_examples(classifier, list(in_both_cases(classifier, lesson)), adapts=True)
+    lessons = list(in_both_cases(classifier, Lesson.knowing_all(corpus, classifier)))
+    lessons += [Lesson.knowing_all(text, classifier) for text in made_up]
+    examples = hard_examples(classifier, lessons, adapts=True)
     space = FeatureSpace(classifier, FULL, SCALES)
 
     # scikit-learn has no offsets, so the old score is a feature. Made-up gaps that have only that feature, and
@@ -69,10 +79,10 @@ def _tune(base: Classifier, corpus: Corpus, vocabulary: Vocabulary) -> Classifie
     features.resize(features.shape[0] + _ANCHORS, features.shape[1])
     old_scores = np.append(examples.scores, np.full(_ANCHORS, _ANCHOR_SCORE)) * _PRIOR_SCALE
     coefficients = solve(
-        regression(STRENGTH, passes=50),
+        regression(STRENGTH, _PASSES),
         sparse.hstack([features, sparse.csr_matrix(old_scores[:, None])], format="csr"),
         np.append(examples.joined, anchors),
-        np.append(examples.importance / 2, np.full(_ANCHORS, _ANCHOR_IMPORTANCE)),
+        np.append(examples.importance / _CASES, np.full(_ANCHORS, _ANCHOR_IMPORTANCE)),
     )
     tuned = space.with_weights(coefficients[:-1], keep=coefficients[-1] * _PRIOR_SCALE)
     counts = Counts.of(corpus, classifier.syllable_keys, classifier.phrases)
@@ -80,23 +90,27 @@ def _tune(base: Classifier, corpus: Corpus, vocabulary: Vocabulary) -> Classifie
 
 
 def _lexicon(base: Model, corpus: Corpus, vocabulary: Vocabulary, tuned: Classifier) -> bytes:
-    share = word_share(Counts.of(corpus, vocabulary.syllables, vocabulary.phrases))
-    candidates = Dictionary([*base.lexicon, *spell(corpus, vocabulary, share >= 0.5)])
+    is_new = is_mostly_a_word(Counts.of(corpus, vocabulary.syllables, vocabulary.phrases))
+    candidates = Dictionary([*base.lexicon, *vocabulary.spellings(corpus, is_new)])
     is_word = np.isin(candidates.hashes, tuned.phrases.hashes()[tuned.phrase_payloads & WORD != 0])
     return "\n".join(sorted(word for word, kept in zip(candidates, is_word, strict=True) if kept)).encode()
 
 
-def tune(base: Model, sentences: Sequence[str], progress: Progress = lambda step: None) -> Model:
-    """The base model, adapted to lines of underscore text."""
+def tune(
+    base: Model, sentences: Sequence[str], progress: Progress = lambda step: None, made_up: Sequence[str] = ()
+) -> Model:
+    """The base model, adapted to lines of underscore text. The words of `made_up` lines stay out of the lexicon."""
     if not base.adapts_to_spelling:
         raise VwsError("a model with the poster's features alone cannot be a starting point")
     progress("scanning")
     corpus = read_corpus(sentences)
     progress("with diacritics: fitting")
     vocabulary = Vocabulary.of(corpus)
-    accented = _tune(base.classifiers[0], corpus, vocabulary)
+    extra = [Corpus.of(made_up)] if made_up else []
+    accented = _tune(base.classifiers[0], corpus, vocabulary, extra)
     progress("without diacritics: fitting")
     stripped = corpus.without_diacritics()
-    bare = _tune(base.classifiers[1], stripped, Vocabulary.of(stripped))
+    bare = _tune(base.classifiers[1], stripped, Vocabulary.of(stripped), [text.without_diacritics() for text in extra])
     about = {"features": "full", "sentences": len(sentences), "started_from": dict(base.about)}
-    return Model((accented, bare), _lexicon(base, corpus, vocabulary, accented), base.low_confidence, about)
+    lexicon = _lexicon(base, corpus, vocabulary, accented)
+    return replace(base, classifiers=(accented, bare), lexicon_text=lexicon, about=about, version=FORMAT_VERSION)
