@@ -1,8 +1,7 @@
 """`vws segment`."""
 
 import sys
-from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
@@ -139,16 +138,25 @@ class _Run:
         with outputs.opened(path) as out:
             if target.format == "text" and _is_all_text(target.inputs):
                 blocks = text_blocks(source for source, _ in target.inputs)
-                _write_in_order(self._segment_block, blocks, out, self.threads)
+                self._write_text(blocks, out)
             elif target.format == "text" and self.splits_sentences:
                 from ..formats.records.segmenting import read_lines
 
-                _write_in_order(self._segment_block, read_lines(target.inputs, self.columns), out, self.threads)
+                self._write_text(read_lines(target.inputs, self.columns), out)
             else:
                 self._write_records(target, out)
 
-    def _segment_block(self, block: bytes) -> memoryview:
-        return self.segmenter.segment_bytes(block, self.style, sentences=self.splits_sentences)
+    def _write_text(self, blocks: Iterable[bytes], out: IO[bytes]) -> None:
+        from ..kernel.calls import stream_in_threads
+
+        def segment_block(block: bytes) -> memoryview:
+            return self.segmenter.segment_bytes(block, self.style, sentences=self.splits_sentences)
+
+        def write(segmented: memoryview) -> None:
+            out.write(segmented)
+            out.flush()  # The reader of a pipe may be waiting for this line.
+
+        stream_in_threads(segment_block, blocks, write, self.threads)
 
     def _segment_column(self, texts: "pa.Array") -> "pa.Array":
         return self.segmenter.segment_batch(texts, self.style, self.threads, sentences=self.splits_sentences)
@@ -165,25 +173,3 @@ class _Run:
             click.echo(f"{name}: kept bad records ({counts}), with the reason in {reasons}.", err=True)
 
 
-def _write_in_order(work: Callable[[bytes], memoryview], blocks: Iterable[bytes], out: IO[bytes], threads: int) -> None:
-    """Each result is written as soon as it is ready, even while the reader waits on a pipe."""
-
-    def write(result: memoryview) -> None:
-        out.write(result)
-        out.flush()
-
-    if threads == 1:
-        for block in blocks:
-            write(work(block))
-        return
-    from concurrent.futures import Future, ThreadPoolExecutor
-
-    with ThreadPoolExecutor(threads) as workers, ThreadPoolExecutor(1) as writer:
-        writes: deque[Future[None]] = deque()
-        for block in blocks:
-            working = workers.submit(work, block)
-            writes.append(writer.submit(lambda done: write(done.result()), working))
-            if len(writes) > 2 * threads:  # Bounds the blocks in memory.
-                writes.popleft().result()
-        for writing in writes:
-            writing.result()

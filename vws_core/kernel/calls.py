@@ -33,7 +33,7 @@ from .state import (
     WORKSPACE,
 )
 from .tables import BUCKET, build_table, extend_all
-from .threads import map_in_threads
+from .threads import map_in_threads, stream_in_threads
 from .transcoding import SLACK, copy_underscores, to_utf8, to_utf32
 
 # What callers need from the kernel's other files, to say what they want and to build its tables.
@@ -41,7 +41,7 @@ __all__ = [  # noqa: RUF022
     "INLINE", "TOKENS", "LINES", "WORDS", "SPANS", "ANALYSIS",
     "FORWARD", "BACKWARD", "LONG_WORDS", "CLASSIFY", "POST",
     "STAGE_NAMES", "BY_MISSPELLING", "BY_TOKEN_RULES", "BY_USER",
-    "BUCKET", "build_table", "extend_all", "table_memory", "map_in_threads",
+    "BUCKET", "build_table", "extend_all", "table_memory", "map_in_threads", "stream_in_threads",
 ]  # fmt: skip
 
 TOKEN = np.dtype(
