@@ -55,9 +55,11 @@ def _checked(text: str) -> str:
 
 
 def _lists(plan: Plan, form: int, texts: Texts, threads: int) -> Lists:
+    from .arrow_list import ArrowList
     from .batches import transform
 
-    return transform(plan, form, texts, thread_count(threads))
+    lists = transform(plan, form, texts, thread_count(threads))
+    return ArrowList(lists) if isinstance(texts, list) else lists
 
 
 class Segmenter:
@@ -198,7 +200,7 @@ class Segmenter:
         return segment_like(*self._way_of(style), texts, thread_count(threads))
 
     def words_batch(self, texts: Texts, threads: int = 1) -> Lists:
-        """Each text's list of words, as Arrow or, for a Polars Series, as one of those."""
+        """Each text's list of words: in a list for a list, a Polars Series for one of those, and otherwise as Arrow."""
         return _lists(self._plan, WORDS, texts, threads)
 
     def spans_batch(self, texts: Texts, threads: int = 1) -> Lists:

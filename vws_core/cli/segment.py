@@ -171,5 +171,3 @@ class _Run:
             counts = f"{segmenting.bad_records:,} of {segmenting.records_seen:,}"
             reasons = " and ".join(column.error for column in self.columns)
             click.echo(f"{name}: kept bad records ({counts}), with the reason in {reasons}.", err=True)
-
-
