@@ -1,7 +1,7 @@
 """Decides every gap of a group of scanned lines, by the steps of a plan."""
 
-from ..model.layout import ACCENTED, BARE, SYMBOL
-from .compiling import stage
+from ..model.layout import ACCENTED, BARE, REACH, SYMBOL
+from .compiling import rule, stage
 from .intrinsics import Buffer, as_int, clear, int64_at, unchecked
 from .match import fix_long_words, fix_user_words, match_backward, match_forward, match_phrases, mix_keys
 from .misspellings import join_misspelt_words
@@ -18,7 +18,7 @@ from .spelling import assign_types, find_english, find_spellings
 from .state import BACKWARD, BLANKS, CLASSIFY, FIRST, FORWARD, LONG_WORDS, MIXED, POST
 
 
-@stage
+@rule
 def _classify(work: Buffer, plan: Buffer, spelling: int, first: int, stop: int) -> None:
     mix_keys(work, first, stop, spelling)
     if spelling == BARE:
@@ -64,25 +64,46 @@ def _restore_accented_gaps(work: Buffer, first: int, stop: int) -> None:
 
 
 @stage
+def _clauses_with_bare_gaps(work: Buffer, first: int, stop: int) -> tuple[int, int]:
+    """The tokens that can sway a bare gap. No word crosses a symbol, though the classifier sees a little past one."""
+    left = first
+    while not work.is_bare[left]:
+        left += 1
+    while left > first and work.kind[left] != SYMBOL:
+        left -= 1
+    right = stop
+    while not work.is_bare[right - 1]:
+        right -= 1
+    while right < stop and work.kind[right] != SYMBOL:
+        right += 1
+    return max(left - REACH, first), min(right + 1 + REACH, stop)
+
+
+@stage
+def _classify_bare_gaps(work: Buffer, plan: Buffer, first: int, stop: int) -> None:
+    """Decides them again, in lines that have been decided as ACCENTED and that hold some."""
+    left, right = _clauses_with_bare_gaps(work, first, stop)
+    _save_decisions(work, first, stop)
+    _classify(work, plan, as_int(BARE), left, right)
+    _restore_accented_gaps(work, first, stop)
+
+
+@stage
 def _classify_each_spelling(work: Buffer, plan: Buffer, lines: int, stop: int) -> None:
     """Gaps in text without diacritics are decided by the BARE weights, others by the ACCENTED ones."""
     assign_types(work, lines, stop, plan.adapts_to_spelling != 0)
     if plan.adapts_to_spelling:
         find_english(work, stop)
-        find_spellings(work, lines, stop)
+        find_spellings(work, lines)
     first = as_int(FIRST)
     for number in range(lines):
         needed = work.lines[number].spelling
         run_stop = work.lines[number].stop + BLANKS
         if number + 1 < lines and work.lines[number + 1].spelling == needed:
             continue
-        for spelling in (ACCENTED, BARE):
-            if needed == spelling or needed == MIXED:
-                _classify(work, plan, spelling, first, run_stop)
-            if needed == MIXED and spelling == ACCENTED:
-                _save_decisions(work, first, run_stop)
+        _classify(work, plan, ACCENTED if needed == MIXED else needed, first, run_stop)
         if needed == MIXED:
-            _restore_accented_gaps(work, first, run_stop)
+            _classify_bare_gaps(work, plan, first, run_stop)
         first = run_stop
 
 

@@ -1,4 +1,4 @@
-"""Finds the dictionary's words in a line, and picks among them: MM, RMM, the poster's LM, and user words."""
+"""Finds the dictionary's words in a line, and picks among them: MM, RMM, Nguyen & Le's LM, and user words."""
 
 from ..model.layout import AFTER, BARE, BEFORE, CASELESS, INSIDE, LONG_CLASS_MASK, LOWER, OTHER, PREFIX, SURE, WORD
 from .compiling import inlined, stage
@@ -16,8 +16,11 @@ from .intrinsics import (
     unchecked,
     without_lowest_bit,
 )
-from .state import BY_MATCHING, BY_USER, FIRST
-from .tables import PAYLOAD, buckets_of, extend, find, find_from, home_of, mix
+from .state import BLOCK, BY_MATCHING, BY_USER, FIRST
+from .tables import BUCKET, PAYLOAD, buckets_of, extend, find, find_from, home_of, mix
+
+_PAIRS_AHEAD = 32  # A pair's entry is asked for so many lookups before it is read.
+_TWO_TOKENS = 1 << 1  # A pair's bit among the lengths of words.
 
 
 @stage
@@ -30,8 +33,10 @@ def mix_keys(work: Buffer, first: int, stop: int, spelling: int) -> None:
 
 @inlined
 def _strengthen(work: Buffer, gap: int, first_bit: int, strength: int) -> None:
+    """Raises one field of a gap's `longer` to at least `strength`."""
     longer = unchecked(work.longer)
-    longer[gap] += max(0, strength - (longer[gap] >> first_bit & LONG_CLASS_MASK)) << first_bit
+    so_far = longer[gap] >> first_bit & LONG_CLASS_MASK
+    longer[gap] += max(0, strength - so_far) << first_bit
 
 
 @inlined
@@ -57,54 +62,74 @@ def _follow_prefix(work: Buffer, phrases: Buffer, head: int, stop: int) -> None:
     work.sure_length[head] = sure_length
 
 
+@inlined
+def _look_up_pairs(work: Buffer, phrases: Buffer, first: int, stop: int) -> None:
+    mixed = unchecked(work.mixed)
+    hashes = unchecked(work.hashed)
+    homes = unchecked(work.home)
+    shape = buckets_of(phrases)
+    last = stop - 1  # It opens no pair.
+    for index in range(first, last):
+        hashes[index] = extend(extend(0, mixed[index]), mixed[index + 1])
+        homes[index] = home_of(hashes[index], shape)
+    clear(work.home, last, _PAIRS_AHEAD)
+    for index in range(first, min(first + _PAIRS_AHEAD, last)):
+        prefetch(phrases, homes[index])
+    for index in range(first, last):
+        prefetch(phrases, homes[index + _PAIRS_AHEAD])
+        slot = find_from(phrases, hashes[index], homes[index])
+        payload = phrases[slot]
+        unchecked(work.pair_weights)[index] = phrases[slot + BUCKET]  # Only a model's table has them.
+        unchecked(work.pair)[index] = payload
+        unchecked(work.pair_row)[index] = slot
+    work.pair_weights[last] = work.pair[last] = work.pair_row[last] = 0
+
+
+@inlined
+def _list_prefixes(work: Buffer, phrases: Buffer, first: int, stop: int) -> int:
+    """Lists in `work.candidate` the pairs that start something longer, and hashes each with its third token."""
+    hashes = unchecked(work.hashed)
+    homes = unchecked(work.home)
+    shape = buckets_of(phrases)
+    count = 0
+    for block in range(first, stop - 2, BLOCK):
+        prefixes = first_bits(match_64_bytes(work.pair, block, PREFIX, PAYLOAD - PREFIX), stop - 2 - block)
+        while prefixes:
+            head = block + trailing_zeros(prefixes)
+            prefixes = without_lowest_bit(prefixes)
+            hashes[head] = extend(hashes[head], unchecked(work.mixed)[head + 2])
+            homes[head] = home_of(hashes[head], shape)
+            prefetch(phrases, homes[head])
+            unchecked(work.candidate)[count] = head
+            count += 1
+    return count
+
+
 @stage
 def match_phrases(work: Buffer, phrases: Buffer, first: int, stop: int) -> int:
     """Looks up every pair, and follows the few that start something longer. Gives how many those candidates are.
 
     The work is split into short loops, which the CPU overlaps far better than one long one.
     """
-    mixed = unchecked(work.mixed)
-    hashes = unchecked(work.hashed)
-    homes = unchecked(work.home)
-    rows = unchecked(work.pair_row)
-    pairs = unchecked(work.pair)
     candidates = unchecked(work.candidate)
-    shape = buckets_of(phrases)
-    for index in range(first, stop - 1):
-        hashes[index] = extend(extend(0, mixed[index]), mixed[index + 1])
-        homes[index] = home_of(hashes[index], shape)
-    for index in range(first, stop - 1):
-        prefetch(phrases, homes[index])
+    _look_up_pairs(work, phrases, first, stop)
+    prefixes = _list_prefixes(work, phrases, first, stop)
     clear(work.longer, first, stop - first)
     clear(work.words_from, first, stop - first)
-    for index in range(first, stop - 1):
-        slot = find_from(phrases, hashes[index], homes[index])
-        rows[index] = slot
-        pairs[index] = phrases[slot]
-    rows[stop - 1] = pairs[stop - 1] = 0
-
-    prefixed = count = 0
-    for block in range(first, stop - 2, 64):
-        prefixes = first_bits(match_64_bytes(pairs, block, PREFIX, PAYLOAD - PREFIX), stop - 2 - block)
-        while prefixes:
-            head = candidates[prefixed] = block + trailing_zeros(prefixes)
-            hashes[head] = extend(hashes[head], mixed[head + 2])
-            homes[head] = home_of(hashes[head], shape)
-            prefetch(phrases, homes[head])
-            prefixes = without_lowest_bit(prefixes)
-            prefixed = prefixed + 1
-    for candidate in range(prefixed):
-        head = candidates[count] = candidates[candidate]
-        count += find_from(phrases, hashes[head], homes[head]) != 0
-    for candidate in range(count):
-        _follow_prefix(work, phrases, candidates[candidate], stop)
+    count = 0
+    for number in range(prefixes):
+        head = candidates[number]
+        candidates[count] = head  # The next one overwrites it, unless its three tokens are found.
+        count += find_from(phrases, unchecked(work.hashed)[head], unchecked(work.home)[head]) != 0
+    for number in range(count):
+        _follow_prefix(work, phrases, candidates[number], stop)
     return count
 
 
 @inlined
 def word_lengths_from(work: Buffer, head: int) -> int:
     """Bit n says that a word of n + 1 tokens starts here."""
-    return unchecked(work.words_from)[head] | 2 * (unchecked(work.pair)[head] & WORD != 0)
+    return unchecked(work.words_from)[head] | _TWO_TOKENS * (unchecked(work.pair)[head] & WORD != 0)
 
 
 @inlined
@@ -142,13 +167,13 @@ def match_backward(work: Buffer, candidates: int, stop: int) -> None:
     for index in range(stop - 1, FIRST - 1, -1):
         joined[index] = remaining > 0
         stages[index] = BY_MATCHING
-        lengths = words_to[index] | 2 * (unchecked(work.pair)[index - 1] & WORD != 0)
+        lengths = words_to[index] | _TWO_TOKENS * (unchecked(work.pair)[index - 1] & WORD != 0)
         remaining = choose(remaining > 0, remaining, bit_length(lengths | 1)) - 1
 
 
 @stage
 def fix_long_words(work: Buffer, candidates: int) -> None:
-    """The poster's LM: from the left, long words that hold a LOWER syllable and no OTHER overrule the classifier."""
+    """Nguyen & Le's LM: from the left, long words that hold a LOWER syllable and no OTHER overrule the classifier."""
     free = FIRST
     for candidate in range(candidates):
         head = work.candidate[candidate]

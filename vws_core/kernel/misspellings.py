@@ -10,26 +10,38 @@ from .intrinsics import (
     int32_at,
     int64_at,
     match_64_bytes,
+    prefetch,
     trailing_zeros,
     unchecked,
     without_lowest_bit,
 )
 from .state import BY_MISSPELLING
-from .tables import BUCKET, PAYLOAD, extend, find, mix
+from .tables import PAYLOAD, extend, find, mix, payload_and_value
 
 _GAPS_AT_ONCE = 61  # So that the gaps and tokens on both sides fit in 64 bits.
+_SUMMARY_FIELDS = 4  # Of 16 bits. The parts fill the last two.
+_ALL_PARTS = (1 << SYLLABLE_BITS) - 1
 
 
 @inlined
-def _sound_and_parts(spellings: Buffer, key: int) -> tuple[int, int]:
-    """The sound is 0 for a token that is no way to type a syllable."""
-    slot = find(spellings, extend(0, mix(toneless(key))))
-    return spellings[slot] & PAYLOAD, spellings[slot + BUCKET] | tone_in(key) & PARTS - 1
+def _summary(work: Buffer, plan: Buffer, token: int) -> tuple[int, int, int]:
+    """A token's sound, its weight as a lone word, and its parts, by the number that the scanner has looked up."""
+    number = unchecked(work.syllable_number)[token]
+    fields = int16_at(plan.syllable_summaries[ACCENTED])
+    parts = int64_at(plan.syllable_summaries[ACCENTED])[number] >> SYLLABLE_BITS
+    return fields[_SUMMARY_FIELDS * number], fields[_SUMMARY_FIELDS * number + 1], parts & _ALL_PARTS
 
 
 @inlined
-def _lone_weight(work: Buffer, lone_weights: Buffer, token: int) -> int:
-    return lone_weights[find(lone_weights, extend(0, unchecked(work.mixed)[token]))] & PAYLOAD
+def _describe(work: Buffer, plan: Buffer, token: int) -> tuple[int, int, int]:
+    """Like `_summary`, also for a syllable that the classifier lacks. The sound is 0 if it cannot be typed so."""
+    if unchecked(work.syllable_number)[token]:
+        return _summary(work, plan, token)
+    key = unchecked(work.key)[token]
+    sound, parts = payload_and_value(int64_at(plan.spellings[ACCENTED]), extend(0, mix(toneless(key))))
+    lone_weights = int64_at(plan.lone_weights[ACCENTED])
+    lone_weight = lone_weights[find(lone_weights, extend(0, mix(key)))] & PAYLOAD
+    return sound, lone_weight, parts | tone_in(key) & PARTS - 1
 
 
 @inlined
@@ -44,16 +56,10 @@ def _cost_of_typing(costs: Buffer, meant: int, typed: int, lone_weight: int) -> 
 @stage
 def _is_misspelt_word(work: Buffer, plan: Buffer, gap: int) -> bool:
     """Whether some word that sounds like the pair outweighs its slips and the two lone syllables."""
-    spellings = int64_at(plan.spellings[ACCENTED])
-    left_sound, left_parts = _sound_and_parts(spellings, unchecked(work.key)[gap])
-    right_sound, right_parts = _sound_and_parts(spellings, unchecked(work.key)[gap + 1])
+    left_sound, left_alone, left_parts = _describe(work, plan, gap)
+    right_sound, right_alone, right_parts = _describe(work, plan, gap + 1)
     starts = int32_at(plan.sound_starts[ACCENTED])
     sound = left_sound << SOUND_BITS | right_sound
-    if starts[sound] == starts[sound + 1]:
-        return False
-
-    left_alone = _lone_weight(work, int64_at(plan.lone_weights[ACCENTED]), gap)
-    right_alone = _lone_weight(work, int64_at(plan.lone_weights[ACCENTED]), gap + 1)
     words = int64_at(plan.words_by_sound[ACCENTED])
     costs = int16_at(plan.slip_costs[ACCENTED])
     for word in range(starts[sound], starts[sound + 1]):
@@ -71,12 +77,9 @@ def _is_misspelt_word(work: Buffer, plan: Buffer, gap: int) -> bool:
 @inlined
 def _could_be_misspelt(work: Buffer, plan: Buffer, gap: int) -> bool:
     """A quick bound that rules out most pairs, from what the scanner has already looked up."""
-    summaries = int16_at(plan.syllable_summaries[ACCENTED])
-    left = 2 * unchecked(work.syllable_slot)[gap]
-    right = 2 * unchecked(work.syllable_slot)[gap + 1]
-    most = int16_at(plan.most_by_sound[ACCENTED])[summaries[left] << SOUND_BITS | summaries[right]]
-    left_alone = summaries[left + 1]
-    right_alone = summaries[right + 1]
+    left_sound, left_alone, _ = _summary(work, plan, gap)
+    right_sound, right_alone, _ = _summary(work, plan, gap + 1)
+    most = int16_at(plan.most_by_sound[ACCENTED])[left_sound << SOUND_BITS | right_sound]
     return most > left_alone + right_alone + min(left_alone, right_alone)
 
 
@@ -92,26 +95,35 @@ def _candidates(work: Buffer, block: int) -> int:
 
 
 @inlined
-def _likely_among(work: Buffer, plan: Buffer, block: int, candidates: int) -> int:
-    """A loop of its own with no branch inside, so that the CPU overlaps its cache misses."""
-    likely = 0
-    while candidates:
-        place = trailing_zeros(candidates)
-        candidates = without_lowest_bit(candidates)
-        likely |= _could_be_misspelt(work, plan, block + place) << place
-    return likely
+def _list_likely_gaps(work: Buffer, plan: Buffer, first: int, stop: int) -> int:
+    """Fills `work.candidate`, and gives how many. No branch waits for a table, so the cache misses overlap."""
+    count = 0
+    for block in range(first, stop - 1, _GAPS_AT_ONCE):
+        candidates = first_bits(_candidates(work, block), min(_GAPS_AT_ONCE, stop - 1 - block))
+        while candidates:
+            gap = block + trailing_zeros(candidates)
+            candidates = without_lowest_bit(candidates)
+            unchecked(work.candidate)[count] = gap
+            count += _could_be_misspelt(work, plan, gap) & (unchecked(work.pair_row)[gap] == 0)
+    return count
+
+
+@inlined
+def _ask_for_words(work: Buffer, plan: Buffer, gap: int) -> None:
+    """Starts to fetch the words that sound like a pair."""
+    sound = _summary(work, plan, gap)[0] << SOUND_BITS | _summary(work, plan, gap + 1)[0]
+    prefetch(int64_at(plan.words_by_sound[ACCENTED]), 2 * int32_at(plan.sound_starts[ACCENTED])[sound])
 
 
 @stage
 def join_misspelt_words(work: Buffer, plan: Buffer, first: int, stop: int) -> None:
     """Goes from the left, so a syllable that two misspelt words could hold goes to the first."""
-    joined = unchecked(work.joined)
-    for block in range(first, stop - 1, _GAPS_AT_ONCE):
-        candidates = first_bits(_candidates(work, block), min(_GAPS_AT_ONCE, stop - 1 - block))
-        gaps = _likely_among(work, plan, block, candidates)
-        while gaps:
-            gap = block + trailing_zeros(gaps)
-            gaps = without_lowest_bit(gaps)
-            if unchecked(work.pair_row)[gap] == 0 and not joined[gap - 1] and _is_misspelt_word(work, plan, gap):
-                joined[gap] = True
-                work.stage[gap] = BY_MISSPELLING
+    gaps = unchecked(work.candidate)
+    count = _list_likely_gaps(work, plan, first, stop)
+    for number in range(count):
+        _ask_for_words(work, plan, gaps[number])
+    for number in range(count):
+        gap = gaps[number]
+        if not work.joined[gap - 1] and _is_misspelt_word(work, plan, gap):
+            work.joined[gap] = True
+            work.stage[gap] = BY_MISSPELLING

@@ -13,7 +13,7 @@ from .match import match_phrases, mix_keys
 from .scan import close_line, scan_line
 from .score import look_up_syllables, score_gaps
 from .spelling import assign_types
-from .state import FIRST, GROUP_TOKENS, LANES, WINDOW, as_plan, as_workspace
+from .state import FIRST, GROUP_TOKENS, WINDOW, as_plan, as_workspace
 from .vectors import write_traits
 
 _TAB = ord("\t")
@@ -159,9 +159,7 @@ def describe_gaps(
         match_phrases(work, int64_at(plan.phrases[spelling]), first, stop)
         score_gaps(work, plan, spelling, first, stop)
         while done < len(gaps) and gaps[done] < lines[line + 1]:
-            write_traits(work, gaps[done] + shift)
-            for place in range(_TRAIT_COUNT):
-                out[done, place] = work.lanes[place * LANES]
+            write_traits(work, gaps[done] + shift, out[done])
             out[done, _TRAIT_COUNT] = work.score[gaps[done] + shift]
             done += 1
     return done

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..model.layout import ACCENTED, EDGE, SYMBOL
 from . import characters as ch
-from .compiling import inlined, stage
+from .compiling import inlined, rule, stage
 from .folding import BLANK_KEY, fold
 from .intrinsics import (
     Buffer,
@@ -22,7 +22,7 @@ from .intrinsics import (
     without_lowest_bit,
 )
 from .state import BLANKS, BLOCK, CHUNK_BYTES, RECORD, REMEMBERED_TOKENS, STRETCH_BYTES, WINDOW
-from .tables import PAYLOAD, buckets_of, extend, find, home_of, mix
+from .tables import buckets_of, extend, home_of, mix, payload_and_value
 from .tokens import depends_on_context, read_token
 
 # The fast path loads up to this many bytes past those that it uses.
@@ -121,9 +121,8 @@ def _remember_fresh(work: Buffer, plan: Buffer, fresh: int) -> None:
         key = work.key[index]
         slot = payload = 0
         if plan.syllables[ACCENTED]:
-            slot = find(int64_at(plan.syllables[ACCENTED]), extend(0, mix(key)))
-            payload = int64_at(plan.syllables[ACCENTED])[slot] & PAYLOAD
-        work.syllable_slot[index], work.syllable[index] = slot, payload
+            payload, slot = payload_and_value(int64_at(plan.syllables[ACCENTED]), extend(0, mix(key)))
+        work.syllable_number[index], work.syllable[index] = slot, payload
         if entry >= 0:
             length = work.end[index] - work.start[index]
             shape = slot << _SLOT_SHIFT | length << _LENGTH_SHIFT | payload << _PAYLOAD_SHIFT | work.kind[index]
@@ -149,7 +148,7 @@ def _free_final_stop(work: Buffer, plan: Buffer, text: Buffer, first: int, stop:
     return stop + 1
 
 
-@inlined
+@rule
 def _prepare_probes(work: Buffer, text: Buffer, chunk_end: int, chunks: int, salt: int) -> None:
     """A rare chunk's entry is far from the CPU. Asking for all of them first lets those waits overlap."""
     probes = unchecked(work.probe)
@@ -172,7 +171,7 @@ def _copy_token(work: Buffer, entry: int, index: int, start: int) -> int:
     unchecked(work.end)[index] = end
     unchecked(work.kind)[index] = shape
     unchecked(work.syllable)[index] = shape >> _PAYLOAD_SHIFT
-    unchecked(work.syllable_slot)[index] = shape >> _SLOT_SHIFT
+    unchecked(work.syllable_number)[index] = shape >> _SLOT_SHIFT
     return end
 
 
@@ -253,5 +252,5 @@ def close_line(work: Buffer, stop: int) -> int:
     """Puts blanks after a line's last token, and gives where the next line may start."""
     for index in range(stop, stop + BLANKS):
         unchecked(work.key)[index], unchecked(work.kind)[index] = BLANK_KEY, EDGE
-        unchecked(work.syllable)[index] = unchecked(work.syllable_slot)[index] = 0
+        unchecked(work.syllable)[index] = unchecked(work.syllable_number)[index] = 0
     return stop + BLANKS

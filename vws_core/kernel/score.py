@@ -1,87 +1,88 @@
 """The logistic-regression gap classifier. A score is the log-odds of joining, times SCALE."""
 
-from ..model.features import TABLES
-from ..model.layout import (
-    ALLITERATES_BIT,
-    CASELESS,
-    CASELESS_BIT,
-    EDGE,
-    FIRST_LETTER,
-    REPEATED_BIT,
-    SYLLABLE_ROW,
-    SYMBOL,
-)
+from ..model.layout import CASELESS, EDGE, REACH, SYLLABLE_ROW, SYMBOL
 from .compiling import inlined, stage
-from .intrinsics import Buffer, choose, clear, int16_at, prefetch, unchecked
-from .state import LANES
-from .tables import extend, find
-from .vectors import ROWS_AT_ONCE, add_rows, write_table_indexes
+from .intrinsics import (
+    Buffer,
+    clear,
+    first_bits,
+    int16_at,
+    match_64_bytes,
+    prefetch,
+    trailing_zeros,
+    unchecked,
+    without_lowest_bit,
+)
+from .state import BLOCK, LANES
+from .tables import buckets_of, extend, home_of, payload_and_value
+from .vectors import ROWS_AT_ONCE, add_rows, sum_of_templates, write_echoes, write_table_indexes
 
 # The score of a gap beside a symbol or at the end of a line.
 NEVER = -(1 << 20)
-_TABLES = len(TABLES)
 
 
 @stage
 def look_up_syllables(work: Buffer, syllables: Buffer, first: int, stop: int) -> None:
     """The scanner does this for text as written. This is for other spellings of it."""
     mixed = unchecked(work.mixed)
-    slots = unchecked(work.syllable_slot)
+    numbers = unchecked(work.syllable_number)
     payloads = unchecked(work.syllable)
+    shape = buckets_of(syllables)
     for index in range(first, stop):
-        slots[index] = find(syllables, extend(0, mixed[index]))
-        payloads[index] = syllables[slots[index]]
+        prefetch(syllables, home_of(extend(0, mixed[index]), shape))
+    for index in range(first, stop):
+        payloads[index], numbers[index] = payload_and_value(syllables, extend(0, mixed[index]))
 
 
 @inlined
-def _add_rows(work: Buffer, syllable_weights: Buffer, pair_weights: Buffer, first: int, stop: int) -> None:
+def _add_rows(work: Buffer, syllable_weights: Buffer, first: int, stop: int) -> None:
     rows = unchecked(work.syllable_row)
     for index in range(first, stop):
-        rows[index] = 2 * unchecked(work.syllable_slot)[index] + (unchecked(work.type)[index] == CASELESS)
+        # A syllable has two rows, and the second is for where its case says nothing.
+        rows[index] = 2 * unchecked(work.syllable_number)[index] + (unchecked(work.type)[index] == CASELESS)
     for index in range(first, stop):
         prefetch(syllable_weights, rows[index] * SYLLABLE_ROW)
+    # The sums read past both ends, where another table may have left its rows.
+    clear(work.syllable_row, first - REACH, REACH)
+    clear(work.pair_weights, first - REACH, REACH)
     clear(work.syllable_row, stop, ROWS_AT_ONCE)
-    clear(work.pair_row, stop, ROWS_AT_ONCE)
-    add_rows(work, syllable_weights, pair_weights, first, stop)
+    clear(work.pair_weights, stop, ROWS_AT_ONCE)
+    add_rows(work, syllable_weights, first, stop)
 
 
 @inlined
-def _add_templates(work: Buffer, trait_weights: Buffer, first: int, stop: int) -> None:
-    keys = unchecked(work.key)
-    types = unchecked(work.type)
-    echoes = unchecked(work.echo)
-    mixed = unchecked(work.mixed)
-    lanes = unchecked(work.lanes)
+def _standing_apart(work: Buffer, block: int) -> int:
+    """Bit n says that token `block + n` joins nothing."""
+    return match_64_bytes(work.type, block, SYMBOL, 0) | match_64_bytes(work.type, block, EDGE, 0)
+
+
+@inlined
+def _add_templates(work: Buffer, trait_weights: Buffer, block: int, count: int) -> None:
+    """Among the first `count` gaps of a block, adds the templates to those that may join, and bars the others."""
     scores = unchecked(work.score)
-    for gap in range(first, stop):
-        is_repeated = mixed[gap] == mixed[gap + 1]  # In the spelling that is being read.
-        alliterates = (keys[gap] ^ keys[gap + 1]) & FIRST_LETTER == 0
-        is_caseless = types[gap] == CASELESS
-        echoes[gap] = is_repeated << REPEATED_BIT | alliterates << ALLITERATES_BIT | is_caseless << CASELESS_BIT
-    for block in range(first, stop - 1, LANES):
-        write_table_indexes(work, block)
-        for lane in range(min(LANES, stop - 1 - block)):
-            score = scores[block + lane]
-            for table in range(_TABLES):
-                score += trait_weights[lanes[table * LANES + lane]]
-            scores[block + lane] = score
-
-
-@inlined
-def _stands_apart(token_type: int) -> bool:
-    return (token_type == SYMBOL) | (token_type == EDGE)
+    for lane in range(0, count, LANES):
+        write_echoes(work, block + lane)
+        write_table_indexes(work, block + lane, lane)
+    barred = _standing_apart(work, block) | _standing_apart(work, block + 1)
+    open_gaps = first_bits(~barred, count)
+    while open_gaps:
+        lane = trailing_zeros(open_gaps)
+        open_gaps = without_lowest_bit(open_gaps)
+        scores[block + lane] += sum_of_templates(work, trait_weights, lane)
+    barred = first_bits(barred, count)
+    while barred:
+        scores[block + trailing_zeros(barred)] = NEVER
+        barred = without_lowest_bit(barred)
 
 
 @stage
 def score_gaps(work: Buffer, plan: Buffer, spelling: int, first: int, stop: int) -> None:
-    _add_rows(work, int16_at(plan.syllable_weights[spelling]), int16_at(plan.pair_weights[spelling]), first, stop)
-    _add_templates(work, int16_at(plan.trait_weights[spelling]), first, stop)
-    types = unchecked(work.type)
+    _add_rows(work, int16_at(plan.syllable_weights[spelling]), first, stop)
+    for block in range(first, stop, BLOCK):
+        _add_templates(work, int16_at(plan.trait_weights[spelling]), block, min(BLOCK, stop - block))
     scores = unchecked(work.score)
     joined = unchecked(work.joined)
     for gap in range(first, stop):
-        is_barred = _stands_apart(types[gap]) | _stands_apart(types[gap + 1])
-        scores[gap] = choose(is_barred, NEVER, scores[gap])
         joined[gap] = scores[gap] > 0
     scores[first - 1] = NEVER
     clear(work.stage, first, stop - first)

@@ -152,18 +152,23 @@ def _mark_bare_runs(work: Buffer, first: int, stop: int) -> int:
     return count
 
 
+@inlined
+def _holds_diacritics(work: Buffer, first: int, stop: int) -> bool:
+    for index in range(first, stop):
+        key = unchecked(work.key)[index]
+        if (unchecked(work.kind)[index] & VIETNAMESE != 0) & (key != bare(key)):
+            return True
+    return False
+
+
 @stage
-def find_spellings(work: Buffer, lines: int, stop: int) -> None:
+def find_spellings(work: Buffer, lines: int) -> None:
     """Sets each line's spelling, and `is_bare` for each gap."""
-    keys = unchecked(work.key)
     kinds = unchecked(work.kind)
     payloads = unchecked(work.syllable)
-    has_diacritic = unchecked(work.has_diacritic)
-    for index in range(FIRST, stop):
-        has_diacritic[index] = (kinds[index] & VIETNAMESE != 0) & (keys[index] != bare(keys[index]))
     for number in range(lines):
         line = work.lines[number]
-        if not _holds_any(has_diacritic, 1, 1, line.first, line.stop):
+        if not _holds_diacritics(work, line.first, line.stop):
             has_evidence = _holds_any(payloads, _SOME << EVIDENCE_SHIFT, PAYLOAD, line.first, line.stop)
             if has_evidence or _is_short_query(kinds, line.first, line.stop):
                 line.spelling = BARE

@@ -72,7 +72,6 @@ PLAN = np.dtype(
         ("syllables", np.int64, 2),
         ("phrases", np.int64, 2),
         ("syllable_weights", np.int64, 2),
-        ("pair_weights", np.int64, 2),
         ("trait_weights", np.int64, 2),
         # For misspelt words, and only for ACCENTED.
         ("spellings", np.int64, 2),
@@ -96,14 +95,14 @@ WORKSPACE = np.dtype(
         ("probe", np.int64, RECORD * _MOST_CHUNKS),
         ("fresh", np.int64, RECORD * (STRETCH_BYTES + 2)),
         ("lines", LINE, GROUP_TOKENS // BLANKS),
-        ("lanes", np.int32, max(len(TRAITS), len(TABLES)) * LANES),
+        ("table_indexes", np.int32, len(TABLES) * BLOCK),
         *(
             (name, np.int64, _PLACES)
-            for name in ("start", "end", "key", "mixed", "hashed", "home", "words_from", "words_to")
+            for name in ("start", "end", "key", "mixed", "hashed", "home", "words_from", "words_to", "pair_weights")
         ),
         *(
             (name, np.int32, _PLACES)
-            for name in ("syllable_slot", "syllable_row", "pair_row", "candidate", "score", "saved_score")
+            for name in ("syllable_number", "syllable_row", "pair_row", "candidate", "score", "saved_score")
         ),
         *(
             (name, np.uint8, _PLACES)
@@ -113,7 +112,6 @@ WORKSPACE = np.dtype(
                 "syllable",
                 "pair",
                 "echo",
-                "has_diacritic",
                 "is_bare",
                 "sure_length",
                 "was_word",

@@ -60,6 +60,12 @@ def find(table: Buffer, hashed: int) -> int:
     return find_from(table, hashed, home_of(hashed, buckets_of(table)))
 
 
+@inlined
+def payload_and_value(table: Buffer, hashed: int) -> tuple[int, int]:
+    slot = find(table, hashed)
+    return table[slot] & PAYLOAD, table[slot + BUCKET]
+
+
 def extend_all(prefixes: np.ndarray | int, keys: np.ndarray) -> np.ndarray:
     return extend.py_func(prefixes, mix.py_func(keys))  # type: ignore[attr-defined]
 

@@ -9,100 +9,188 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from ..model.features import TABLE_SIZES, TABLES, TRAITS, Trait
-from ..model.layout import PAIR_REACH, PAIR_ROW, REACH, SYLLABLE_ROW
-from .state import LANES, WORKSPACE
+from ..model.layout import (
+    ALLITERATES_BIT,
+    CASELESS,
+    CASELESS_BIT,
+    FIRST_LETTER,
+    PAIR_REACH,
+    PAIR_ROW,
+    REACH,
+    REPEATED_BIT,
+    SYLLABLE_ROW,
+)
+from .state import BLOCK, LANES, WORKSPACE
 
 ROWS_AT_ONCE = 4
-_VECTOR = ir.VectorType(ir.IntType(32), LANES)
-
-
-def _all(value: int) -> Any:
-    return _VECTOR([value] * LANES)
+_SUMS = ir.VectorType(ir.IntType(32), max(SYLLABLE_ROW, 2 * REACH + ROWS_AT_ONCE))
+_WIDE = ir.VectorType(ir.IntType(32), LANES)
+# Half as wide, and so twice as fast. Indexes are built in pieces that fit it.
+_NARROW = ir.VectorType(ir.IntType(16), LANES)
 
 
 def _element(builder: Any, work: Any, column: str, index: Any) -> Any:
-    element, offset = WORKSPACE[column].base, WORKSPACE.fields[column][1]  # type: ignore[index]
+    """The address of `work.column[index]`."""
+    element = ir.IntType(8 * WORKSPACE[column].base.itemsize)
+    offset = WORKSPACE.fields[column][1]  # type: ignore[index]
     start = builder.gep(builder.bitcast(work, ir.IntType(8).as_pointer()), [index.type(offset)])
-    return builder.gep(builder.bitcast(start, ir.IntType(8 * element.itemsize).as_pointer()), [index])
+    return builder.gep(builder.bitcast(start, element.as_pointer()), [index])
 
 
-def _field(builder: Any, work: Any, column: str, index: Any) -> Any:
+def _lanes(builder: Any, work: Any, column: str, index: Any) -> Any:
+    """The address of `work.column[index : index + LANES]`, as a vector."""
     first = _element(builder, work, column, index)
     return builder.bitcast(first, ir.VectorType(first.type.pointee, LANES).as_pointer())
 
 
-def _read(builder: Any, work: Any, trait: Trait, gap: Any) -> Any:
-    values = builder.load(_field(builder, work, trait.column, builder.add(gap, gap.type(trait.token))), align=1)
-    return builder.and_(builder.lshr(builder.zext(values, _VECTOR), _all(trait.first_bit)), _all((1 << trait.bits) - 1))
+def _plus(builder: Any, index: Any, number: int) -> Any:
+    return builder.add(index, index.type(number))
 
 
-def _writer(compute: Any) -> Any:
-    """A kernel function (work, gap) that puts what `compute` gives for LANES gaps into `work.lanes`."""
-
-    def typed(typing_context: Any, work: Any, gap: Any) -> Any:
-        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-            values = {name: _read(builder, arguments[0], trait, arguments[1]) for name, trait in TRAITS.items()}
-            for row, vector in enumerate(compute(builder, values)):
-                builder.store(vector, _field(builder, arguments[0], "lanes", arguments[1].type(row * LANES)), align=1)
-
-        return types.void(work, types.int64), generate
-
-    return intrinsic(typed)
+def _in_every_lane(vector: Any, number: int) -> Any:
+    return vector.type([number] * LANES)
 
 
-def _table_indexes(builder: Any, values: dict[str, Any]) -> list[Any]:
-    indexes = []
-    table_start = 0
-    for axes, size in zip(TABLES, TABLE_SIZES, strict=True):
-        index = _all(0)
-        for axis in axes:
-            index = builder.or_(builder.shl(index, _all(TRAITS[axis].bits)), values[axis])
-        indexes.append(builder.add(index, _all(table_start)))
-        table_start += size
-    return indexes
+def _read(builder: Any, work: Any, trait: Trait, gap: Any, vector_type: Any) -> Any:
+    """A trait of LANES gaps."""
+    lanes = _lanes(builder, work, trait.column, _plus(builder, gap, trait.token))
+    values = builder.zext(builder.load(lanes, align=1), vector_type)
+    values = builder.lshr(values, _in_every_lane(values, trait.first_bit))
+    return builder.and_(values, _in_every_lane(values, (1 << trait.bits) - 1))
 
 
-write_traits = _writer(lambda builder, values: values.values())
-write_table_indexes = _writer(_table_indexes)
+def _append_bits(builder: Any, high: Any, low: Any, bits: int) -> Any:
+    return builder.or_(builder.shl(high, _in_every_lane(high, bits)), low)
+
+
+def _table_index(builder: Any, work: Any, axes: tuple[str, ...], gap: Any) -> Any:
+    """The traits side by side, the first in the highest bits."""
+    traits = [TRAITS[axis] for axis in axes]
+    index = _WIDE(None)
+    while traits:
+        piece = _NARROW(None)
+        bits = 0
+        while traits and bits + traits[0].bits <= _NARROW.element.width:
+            trait = traits.pop(0)
+            piece = _append_bits(builder, piece, _read(builder, work, trait, gap, _NARROW), trait.bits)
+            bits += trait.bits
+        index = _append_bits(builder, index, builder.zext(piece, _WIDE), bits)
+    return index
 
 
 @intrinsic
-def add_rows(typing_context: Any, work: Any, syllable_weights: Any, pair_weights: Any, first: Any, stop: Any) -> Any:
-    """Sets `score` to what the rows add up to. A token's two rows are read once, for all the gaps that see it."""
-    sums = ir.VectorType(ir.IntType(32), max(SYLLABLE_ROW, 2 * REACH + ROWS_AT_ONCE))
+def write_echoes(typing_context: Any, work: Any, gap: Any) -> Any:
+    """Fills `work.echo` for LANES gaps. A plain loop would take them only four at a time."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        work, syllable_weights, pair_weights, first, stop = arguments
+        work, gap = arguments
 
-        def picked(vector: Any, places: Iterable[int]) -> Any:
-            """Those lanes, and zero for any that the vector lacks."""
-            lanes = [place if 0 <= place < vector.type.count else vector.type.count for place in places]
-            return builder.shuffle_vector(vector, vector.type(None), ir.VectorType(sums.element, len(lanes))(lanes))
+        def at(column: str, token: int) -> Any:
+            return builder.load(_lanes(builder, work, column, _plus(builder, gap, token)), align=1)
 
-        def row_of(weights: Any, column: str, token: Any, width: int, reach: int) -> Any:
-            """A token's weights, with its place 0 in lane REACH."""
-            rows = builder.bitcast(weights, ir.VectorType(ir.IntType(16), width).as_pointer())
-            row = builder.load(builder.gep(rows, [builder.load(_element(builder, work, column, token))]), align=2)
-            return builder.sext(picked(row, range(reach - REACH, reach - REACH + sums.count)), sums)
+        def equals(values: Any, number: int) -> Any:
+            return builder.icmp_signed("==", values, _in_every_lane(values, number))
 
-        # Lane n of a total belongs to gap `token - REACH + n`, and lane n of a row to gap `its token + REACH - n`.
-        carried = cgutils.alloca_once_value(builder, sums(None))
-        start = builder.sub(first, stop.type(REACH))
-        with cgutils.for_range_slice(builder, start, stop, stop.type(ROWS_AT_ONCE)) as loop:
-            token = loop[0]
-            total = builder.load(carried)
+        differences = builder.xor(at("key", 0), at("key", 1))
+        flags = {
+            REPEATED_BIT: builder.icmp_signed("==", at("mixed", 0), at("mixed", 1)),  # In the spelling being read.
+            ALLITERATES_BIT: equals(builder.and_(differences, _in_every_lane(differences, FIRST_LETTER)), 0),
+            CASELESS_BIT: equals(at("type", 0), CASELESS),
+        }
+        target = _lanes(builder, work, "echo", gap)
+        none = echoes = target.type.pointee(None)
+        for bit, flag in flags.items():
+            echoes = builder.or_(echoes, builder.select(flag, _in_every_lane(none, 1 << bit), none))
+        builder.store(echoes, target, align=1)
+
+    return types.void(work, types.int64), generate
+
+
+@intrinsic
+def write_table_indexes(typing_context: Any, work: Any, gap: Any, lane: Any) -> Any:
+    """For LANES gaps, writes where each finds its weight in each table, from a lane of the block on."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        work, gap, lane = arguments
+        indexes = [_table_index(builder, work, axes, gap) for axes in TABLES]
+        for table, index in enumerate(indexes):
+            builder.store(index, _lanes(builder, work, "table_indexes", _plus(builder, lane, table * BLOCK)), align=1)
+
+    return types.void(work, types.int64, types.int64), generate
+
+
+@intrinsic
+def sum_of_templates(typing_context: Any, work: Any, trait_weights: Any, lane: Any) -> Any:
+    """The weights at the indexes that were written for a lane, added up."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        work, table_start, lane = arguments
+        total = lane.type(0)
+        for table, size in enumerate(TABLE_SIZES):
+            index = builder.load(_element(builder, work, "table_indexes", _plus(builder, lane, table * BLOCK)))
+            weight = builder.load(builder.gep(table_start, [index]))
+            total = builder.add(total, builder.sext(weight, total.type))
+            table_start = builder.gep(table_start, [lane.type(size)])
+        return total
+
+    return types.int64(work, trait_weights, types.int64), generate
+
+
+@intrinsic
+def write_traits(typing_context: Any, work: Any, gap: Any, out: Any) -> Any:
+    """Writes one gap's TRAITS to an array of int32."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        work, gap, array = arguments
+        target = context.make_array(out)(context, builder, array).data
+        for place, trait in enumerate(TRAITS.values()):
+            value = builder.extract_element(_read(builder, work, trait, gap, _WIDE), gap.type(0))
+            builder.store(value, builder.gep(target, [gap.type(place)]))
+
+    return types.void(work, types.int64, out), generate
+
+
+def _picked(builder: Any, vector: Any, places: Iterable[int]) -> Any:
+    """Those lanes, and zero for any that the vector lacks."""
+    width = vector.type.count
+    lanes = [place if 0 <= place < width else width for place in places]
+    return builder.shuffle_vector(vector, vector.type(None), ir.VectorType(_SUMS.element, len(lanes))(lanes))
+
+
+def _row_at(builder: Any, address: Any, width: int, reach: int) -> Any:
+    """A row of weights whose first is for place `-reach`, with its place 0 moved to lane REACH."""
+    row = builder.load(builder.bitcast(address, ir.VectorType(_NARROW.element, width).as_pointer()), align=2)
+    first = reach - REACH
+    return builder.sext(_picked(builder, row, range(first, first + _SUMS.count)), _SUMS)
+
+
+def _rows_of_token(builder: Any, work: Any, syllable_weights: Any, token: Any) -> Any:
+    """The weights of its syllable and of the pair that it opens. Lane n is for gap `token + REACH - n`."""
+    rows = builder.bitcast(syllable_weights, ir.ArrayType(_NARROW.element, SYLLABLE_ROW).as_pointer())
+    row_number = builder.load(_element(builder, work, "syllable_row", token))
+    syllable = _row_at(builder, builder.gep(rows, [row_number]), SYLLABLE_ROW, REACH)
+    pair = _row_at(builder, _element(builder, work, "pair_weights", token), PAIR_ROW, PAIR_REACH)
+    return builder.add(syllable, pair)
+
+
+@intrinsic
+def add_rows(typing_context: Any, work: Any, syllable_weights: Any, first: Any, stop: Any) -> Any:
+    """Sets `score` to what the rows add up to. A token's two rows are read once, for all the gaps that see it."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        work, syllable_weights, first, stop = arguments
+        carried = cgutils.alloca_once_value(builder, _SUMS(None))
+        start = _plus(builder, first, -REACH)
+        with cgutils.for_range_slice(builder, start, stop, stop.type(ROWS_AT_ONCE)) as (token, _):
+            total = builder.load(carried)  # Lane n is for gap `token - REACH + n`.
             for later in range(ROWS_AT_ONCE):
-                index = builder.add(token, token.type(later))
-                rows = builder.add(
-                    row_of(syllable_weights, "syllable_row", index, SYLLABLE_ROW, REACH),
-                    row_of(pair_weights, "pair_row", index, PAIR_ROW, PAIR_REACH),
-                )
-                places = [2 * REACH + later - lane if later <= lane else -1 for lane in range(sums.count)]
-                total = builder.add(total, picked(rows, places))
-            builder.store(picked(total, range(ROWS_AT_ONCE, ROWS_AT_ONCE + sums.count)), carried)
+                rows = _rows_of_token(builder, work, syllable_weights, _plus(builder, token, later))
+                places = [2 * REACH + later - lane if later <= lane else -1 for lane in range(_SUMS.count)]
+                total = builder.add(total, _picked(builder, rows, places))
+            builder.store(_picked(builder, total, range(ROWS_AT_ONCE, ROWS_AT_ONCE + _SUMS.count)), carried)
             with builder.if_then(builder.icmp_signed(">", token, first), likely=True):
-                finished = picked(total, range(ROWS_AT_ONCE))
-                scores = _element(builder, work, "score", builder.sub(token, token.type(REACH)))
+                finished = _picked(builder, total, range(ROWS_AT_ONCE))
+                scores = _element(builder, work, "score", _plus(builder, token, -REACH))
                 builder.store(finished, builder.bitcast(scores, finished.type.as_pointer()), align=4)
 
-    return types.void(work, syllable_weights, pair_weights, types.int64, types.int64), generate
+    return types.void(work, syllable_weights, types.int64, types.int64), generate

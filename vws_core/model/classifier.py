@@ -8,7 +8,7 @@ import numpy as np
 
 from ..kernel.calls import BUCKET, Plan, build_table, extend_all, table_memory
 from ..text.phrases import Phrases
-from .features import SYLLABLE_TRAITS, TABLES, TEMPLATE_TRAITS
+from .features import SYLLABLE_TRAITS, TABLE_SIZES, TABLES, TEMPLATE_TRAITS
 from .layout import ACCENTED, PAIR_ROW, SYLLABLE_ROW, WEIGHT
 
 Axes = tuple[str, ...]
@@ -29,12 +29,13 @@ class CompiledClassifier:
     syllable_weights: np.ndarray
     pair_weights: np.ndarray
     trait_weights: np.ndarray
-    syllable_slots: np.ndarray
+    syllable_numbers: np.ndarray
+    """Where each syllable's rows lie in `syllable_weights`, after a 0 for any unknown syllable."""
     pair_slots: np.ndarray
     salt: int = field(default_factory=lambda: int.from_bytes(os.urandom(8), signed=True))
 
     def install(self, plan: Plan, spelling: int) -> None:
-        names = ("syllables", "phrases", "syllable_weights", "pair_weights", "trait_weights")
+        names = ("syllables", "phrases", "syllable_weights", "trait_weights")
         plan.use(spelling, **{name: getattr(self, name) for name in names})
         if spelling == ACCENTED:
             plan.set(salt=self.salt)
@@ -57,10 +58,11 @@ class Classifier:
 
     @cached_property
     def compiled(self) -> CompiledClassifier:
-        syllables, syllable_slots = build_table(extend_all(0, self.syllable_keys), self.syllable_payloads)
-        syllable_slots = np.append(0, syllable_slots)
-        syllable_weights = table_memory(len(syllables) * 2 * SYLLABLE_ROW, np.int16).reshape(-1, 2, SYLLABLE_ROW)
-        syllable_weights[syllable_slots, :, : len(SYLLABLE_TRAITS)] = self.syllable_weights
+        syllables, slots = build_table(extend_all(0, self.syllable_keys), self.syllable_payloads, has_values=True)
+        syllable_numbers = np.append(0, self._number_syllables())
+        syllables[slots + BUCKET] = syllable_numbers[1:]
+        syllable_weights = table_memory(len(syllable_numbers) * 2 * SYLLABLE_ROW, np.int16).reshape(-1, 2, SYLLABLE_ROW)
+        syllable_weights[syllable_numbers, :, : len(SYLLABLE_TRAITS)] = self.syllable_weights
 
         phrases, phrase_slots = self.phrases.table(self.phrase_payloads, has_values=True)
         pair_slots = phrase_slots[: len(self.pair_weights)]
@@ -72,9 +74,17 @@ class Classifier:
             syllable_weights,
             pair_weights.view(np.int16).reshape(-1, PAIR_ROW),
             self._add_up_templates(),
-            syllable_slots,
+            syllable_numbers,
             pair_slots,
         )
+
+    def _number_syllables(self) -> np.ndarray:
+        """From 1, with those in the most phrases first, so that common syllables share the CPU's cache lines."""
+        in_phrases = np.sort(self.phrases.keys)
+        uses = in_phrases.searchsorted(self.syllable_keys, "right") - in_phrases.searchsorted(self.syllable_keys)
+        numbers = np.empty(len(uses), np.int64)
+        numbers[np.argsort(-uses)] = np.arange(1, len(uses) + 1)
+        return numbers
 
     def _add_up_templates(self) -> np.ndarray:
         tables = {axes: np.zeros((1,) * len(axes), np.int32) for axes in TABLES}
@@ -86,4 +96,5 @@ class Classifier:
             missing = [place for place, axis in enumerate(home) if axis not in axes]
             tables[home] = tables[home] + np.expand_dims(in_order, missing)
         narrow = {axes: table.clip(WEIGHT.min, WEIGHT.max).astype(np.int16) for axes, table in tables.items()}
-        return np.concatenate([np.broadcast_to(table, shape_of(axes)).ravel() for axes, table in narrow.items()])
+        whole = [np.broadcast_to(table, shape_of(axes)).ravel() for axes, table in narrow.items()]
+        return np.concatenate(whole, out=table_memory(sum(TABLE_SIZES), np.int16))

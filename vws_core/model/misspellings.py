@@ -11,6 +11,7 @@ from .layout import PART_BITS, PARTS, SOUND_BITS, SYLLABLE_BITS, TONE_SHIFT, ton
 
 _SOUNDS = 1 << SOUND_BITS
 _ANY_SOUND = _SOUNDS - 1
+_SUMMARY = np.dtype([("sound", np.int16), ("lone_weight", np.int16), ("parts", np.uint32)])
 ELEMENTS = {
     "spelling_keys": np.int64,
     "spelling_parts": np.uint8,
@@ -60,18 +61,23 @@ class Misspellings:
             "words_by_sound": np.ascontiguousarray(words),
             "sound_starts": word_starts.astype(np.int32),
             "lone_weights": build_table(scrambled(self.lone_keys), self.lone_weights)[0],
-            "syllable_summaries": self._summaries(classifier),
+            "syllable_summaries": self._summaries(classifier, packed_parts),
             "most_by_sound": self._most_by_sound(sounds),
         }
 
-    def _summaries(self, classifier: Classifier) -> np.ndarray:
-        """The sound and the lone weight at each slot of the classifier's syllables."""
+    def _summaries(self, classifier: Classifier, packed_parts: np.ndarray) -> np.ndarray:
+        """A summary at the number of each of the classifier's syllables."""
         keys = classifier.syllable_keys
-        sounds = np.append(self.spelling_sounds, 0)[_places(self.spelling_keys, toneless_keys(keys))]
+        places = _places(self.spelling_keys, toneless_keys(keys))
+        sounds = np.append(self.spelling_sounds, 0)[places]
         lone_weights = np.append(self.lone_weights, 0)[_places(self.lone_keys, keys)]
-        summaries = np.zeros((len(classifier.compiled.syllables), 2), np.int16)
-        summaries[classifier.compiled.syllable_slots[1:]] = np.column_stack([sounds, lone_weights])
-        summaries[0, 0] = _ANY_SOUND  # The slot of every syllable that the classifier lacks.
+        parts = np.append(packed_parts, 0)[places] | keys >> TONE_SHIFT & PARTS - 1
+        summaries = np.zeros(len(keys) + 1, _SUMMARY)
+        numbers = classifier.compiled.syllable_numbers[1:]
+        summaries["sound"][numbers] = sounds
+        summaries["lone_weight"][numbers] = lone_weights
+        summaries["parts"][numbers] = parts
+        summaries["sound"][0] = _ANY_SOUND  # The number of every syllable that the classifier lacks.
         return summaries
 
     def _most_by_sound(self, word_sounds: np.ndarray) -> np.ndarray:

@@ -68,7 +68,7 @@ def read_gaps(classifier: Classifier, lesson: Lesson, gaps: np.ndarray, adapts: 
     # The kernel reports slots of its tables, which differ from one lesson to the next.
     syllable_rows = np.zeros(len(compiled.syllables), np.int32)
     pair_rows = np.zeros(len(compiled.phrases), np.int32)
-    syllable_rows[compiled.syllable_slots] = np.arange(len(compiled.syllable_slots))
+    syllable_rows[compiled.syllable_numbers] = np.arange(len(compiled.syllable_numbers))
     pair_rows[compiled.pair_slots] = np.arange(1, len(compiled.pair_slots) + 1) * lesson.knows_pair
     corpus = lesson.corpus
     for some in np.array_split(gaps, len(gaps) // _GAPS_AT_ONCE + 1):
