@@ -196,7 +196,20 @@ class Hybrid:
             is_two = is_word(gap, 2) and is_word(gap + 2, 2) and not is_word(gap, 4) and not syllable // 16 % 2
             if is_plain and is_two and [joined[gap - 1], *joined[gap : gap + 4]] == [False, True, True, True, False]:
                 joined[gap + 1] = False
+        for head in range(len(keys) if len(self.classifiers) > 1 else 0):
+            if not joined[head - 1] and types[head] == UPPER:
+                length = joined[head:].index(False) + 1
+                longest_known = max((n for n in range(2, 7) if is_word(head, n)), default=0)
+                if set(kinds[head : head + length]) == {UPPER + VIETNAMESE} and length != longest_known:
+                    self._part_names(classifier, keys, scores, joined, head, length)
         return joined
+
+    def _part_names(self, classifier, keys, scores, joined, head, length):
+        longest = 4 if classifier.syllable(keys[head]) // 16 % 2 else 3
+        if length > longest:
+            first = min(range(2, min(longest, length - 2) + 1), key=lambda n: scores[head + n - 1])
+            joined[head + first - 1] = False
+            self._part_names(classifier, keys, scores, joined, head + first, length - first)
 
     def _join_misspelt(self, keys, types, joined):
         for gap in range(len(keys) - 1):

@@ -22,7 +22,8 @@ def measure(gigabytes: float = 1.0, repeats: int = 1) -> dict[str, float]:
     warm_up()
     best: dict[str, float] = {}
     with tempfile.TemporaryDirectory() as folder:
-        source, target = Path(folder, "in"), Path(folder, "out")
+        source = Path(folder, "in")
+        target = Path(folder, "out")
         write_real_table(source, gigabytes)
         job = ("jobs/segment.py", "--input", str(source), "--output", str(target))
         choosing = (*job, "--dictionaries", str(data_path("dictionaries")))

@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import click
@@ -11,8 +12,9 @@ import click
 import vws_core
 from scripts.corpora import KINDS_OF_TEXT, OWN_LABELS, data_path, fields, own_labels, ud_vtb
 from scripts.model import text
-from scripts.model.listed_words import with_words
+from scripts.model.listed_words import with_pairs_apart, with_words
 from scripts.model.relabel import without_stray_labels
+from scripts.model.swapping import kinds_of_word
 from vws_core import Dictionary, Model
 from vws_core.formats.gold import unlabelled
 from vws_core.training.corpus import Corpus
@@ -24,6 +26,7 @@ from vws_core.training.tuning import tune
 BUNDLED = Path(vws_core.__file__).parent / "model" / "bundled.model"
 # The treebank joins a number to its neighbour only now and then. The model never does.
 _NUMBER_JOINER = re.compile(r"(?<=\d)_|_(?=\d)")
+_TWO_LONE_WORDS = re.compile(r"[^\W_]+ [^\W_]+")
 
 
 def _report(step: str) -> None:
@@ -52,7 +55,9 @@ def pretrained(without_fields: Sequence[str] = ()) -> Model:
     sentences += chat
     model = with_words(train(sentences, progress=_report, made_up=made_up), words)
     _report("counting for misspelt words")
-    model = with_misspellings(model, Corpus.of(sentences), words)
+    everyday_words = Dictionary(chain.from_iterable(kinds_of_word()))
+    model = with_misspellings(model, Corpus.of(sentences), words, everyday_words)
+    model = with_pairs_apart(model, Dictionary(filter(_TWO_LONE_WORDS.fullmatch, own_labels("corrections"))))
     inputs = [data_path(f"model-labelled/{kind}.txt.xz") for kind in kinds]
     return with_inputs(model, [*inputs, data_path(text.TEACHER), *sorted(OWN_LABELS.glob("*.txt"))])
 

@@ -29,6 +29,7 @@ _MIDDLE_NAMES = (
     "Tuấn Văn Xuân"
 )
 _TITLES = "Ông Bà Anh Chị Cô Chú Cụ Em Bác Cậu Thầy Dì Bé"
+_BIRTH_ORDERS = "Hai Ba Tư Năm Sáu Bảy Tám Chín Mười Út"  # In the south, these open a familiar name.
 _OFFICES = "Chủ_tịch Thủ_tướng Tổng_thống Bí_thư Đại_sứ tỉnh huyện Công_an Ngoại_trưởng người của UBND"
 _POSTS = "Giám_đốc Chủ_tịch trưởng viên diện của thủ"
 
@@ -96,6 +97,10 @@ def words_before_names(text: str, draw: random.Random) -> Iterator[str]:
             yield f"{phrase[0].upper()}{phrase[1:]} ."
 
 
+def _familiar_name(draw: random.Random) -> str:
+    return f"{draw.choice(_BIRTH_ORDERS.split())}_{draw.choice(_GIVEN_NAMES.split())}"
+
+
 def formal_names(text: str, draw: random.Random) -> Iterator[str]:
     """Lines with two names in a row, with unseen names, and with a title before a name."""
     places = Counter(_PLACE.findall(text))
@@ -120,6 +125,7 @@ def formal_names(text: str, draw: random.Random) -> Iterator[str]:
             f"{draw.choice([word_before, title.lower(), ''])} {next(new_names)}".lstrip(),
             f"{title} {next(new_names).rsplit('_', 1)[1]}",
             f"{draw.choice([title, f'Còn {title.lower()}'])} {'_'.join(next(new_names).split('_')[-2:])}",
+            f"{draw.choice([title, f'với {title.lower()}'])} {_familiar_name(draw)}",
         ]
         for opening in openings:
             *_, words_after = draw.choice(mentions)

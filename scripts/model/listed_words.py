@@ -1,4 +1,4 @@
-"""Gives a model words that its training text lacks."""
+"""Gives a model the words, and the pairs of lone words, that its training text lacks."""
 
 from dataclasses import replace
 from itertools import compress
@@ -16,11 +16,11 @@ _PAIR = PairClass.A_RARE_WORD | WORD | 1 << BOND_SHIFT
 _IDIOM = LongClass.A_WORD | WORD | SURE
 
 
-def _with_phrases(classifier: Classifier, phrases: Phrases) -> Classifier:
-    """A phrase that the text only splits stays split."""
+def _with_phrases(classifier: Classifier, phrases: Phrases, pair_payload: int = _PAIR) -> Classifier:
+    """A phrase that the classifier has already stays as it is."""
     larger = extended(classifier, classifier.syllable_keys, phrases.select(phrases.firsts()))
     is_new = ~np.isin(larger.phrases.hashes(), classifier.phrases.hashes())
-    payloads = np.where(is_new, np.where(larger.phrases.lengths == 2, _PAIR, _IDIOM), larger.phrase_payloads)
+    payloads = np.where(is_new, np.where(larger.phrases.lengths == 2, pair_payload, _IDIOM), larger.phrase_payloads)
     return replace(larger, phrase_payloads=payloads.astype(np.uint8))
 
 
@@ -40,3 +40,9 @@ def with_words(model: Model, words: Dictionary) -> Model:
     is_word = np.isin(words.hashes, accented.phrases.hashes()[accented.phrase_payloads & WORD != 0])
     lexicon = sorted([*model.lexicon, *compress(words, is_word & ~np.isin(words.hashes, model.lexicon.hashes))])
     return replace(model, classifiers=(accented, bare), lexicon_text="\n".join(lexicon).encode())
+
+
+def with_pairs_apart(model: Model, pairs: Dictionary) -> Model:
+    """Once the model knows that `sửa chưa` is two words, it does not take that for a misspelt `sửa chữa`."""
+    accented, bare = model.classifiers
+    return replace(model, classifiers=(_with_phrases(accented, pairs.phrases, PairClass.SPLIT), bare))

@@ -57,7 +57,8 @@ def poster_table(name: str, sentences: list[str]) -> None:
 
 
 def _overlap(dictionary: np.ndarray, corpus: np.ndarray) -> np.ndarray:
-    dictionary, corpus = np.unique(dictionary), np.unique(corpus)
+    dictionary = np.unique(dictionary)
+    corpus = np.unique(corpus)
     return np.array(ratios(len(np.intersect1d(dictionary, corpus)), len(dictionary), len(corpus)))
 
 

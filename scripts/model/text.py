@@ -16,6 +16,7 @@ from scripts.model.hard_cases import (
     words_before_names,
 )
 from scripts.model.relabel import relabel
+from scripts.model.swapping import swapped_clauses
 from vws_core import Dictionary
 from vws_core.training.lexicon import ENGLISH
 
@@ -24,6 +25,7 @@ TEACHER = "dictionaries/wiktionary.txt"
 _SPOKEN_WORDS = frozenset("tôi Tôi mình bạn Bạn em Em tao mày nhé".split())
 _MOST_SPOKEN_WORDS = 25
 _LINES_IN_SHORTHAND = 20000
+_SHARE_OF_CLAUSES_IN_SHORTHAND = 0.3
 _LINES_IN_TITLE_CASE = 40000
 _RUN_ON_LINES = 6000
 
@@ -62,12 +64,16 @@ def _spoken(sentences: Sequence[str]) -> list[str]:
 
 
 def chat(sentences: Sequence[str]) -> list[str]:
-    """Our own everyday lines, and spoken lines of the text in shorthand. These hold no made-up words."""
+    """Our own everyday lines, spoken lines of the text in shorthand, and its clauses in everyday words.
+
+    These hold no made-up words.
+    """
     draw = random.Random(0)
     spoken = draw.choices(_spoken(sentences), k=_LINES_IN_SHORTHAND)
-    lines = [in_shorthand(line, draw) for line in spoken] + _OWN_REPEATS * (
-        own_labels("everyday") + own_labels("contexts")
-    )
+    lines = [in_shorthand(line, draw) for line in spoken]
+    lines += _OWN_REPEATS * (own_labels("everyday") + own_labels("contexts"))
+    for clause in swapped_clauses(sentences, draw):
+        lines.append(in_shorthand(clause, draw) if draw.random() < _SHARE_OF_CLAUSES_IN_SHORTHAND else clause)
     draw.shuffle(lines)
     return lines
 

@@ -94,6 +94,6 @@ def test_a_tuned_model_still_joins_misspelt_words():
 
 
 def test_a_model_learns_the_misspellings_of_its_own_words():
-    model = with_misspellings(train(SHUFFLED), Corpus.of(SHUFFLED), Dictionary(["xử lý"]))
+    model = with_misspellings(train(SHUFFLED), Corpus.of(SHUFFLED), Dictionary(["xử lý"]), Dictionary([]))
     segmenter = Segmenter(model=Model.from_bytes(model.to_bytes()))
     assert segmenter.segment("họ sử lý và giảm lải xuất") == "họ sử_lý và giảm lải_xuất"

@@ -9,6 +9,7 @@ from .repair import (
     adopt_dictionary_words,
     join_queries,
     keep_english_apart,
+    part_names,
     verify_four_syllables,
     verify_low_confidence,
     verify_three_syllables,
@@ -32,6 +33,7 @@ def _classify(work: Buffer, plan: Buffer, spelling: int, first: int, stop: int) 
         verify_three_syllables(work, plan, first, stop)
     if plan.steps & POST and plan.adapts_to_spelling:
         verify_four_syllables(work, first, stop)
+        part_names(work, first, stop)
     if plan.steps & POST and plan.spellings[spelling]:
         join_misspelt_words(work, plan, first, stop)
     if plan.steps & POST and spelling == BARE:

@@ -1,4 +1,4 @@
-"""Rules that follow the classifier: the poster's two, three of ours, and the weighing of a user's dictionary."""
+"""Rules that follow the classifier: the poster's two, ours, and the weighing of a user's dictionary."""
 
 from ..model.layout import (
     ALLUPPER,
@@ -11,6 +11,7 @@ from ..model.layout import (
     LOWER,
     SCALE,
     UPPER,
+    VIETNAMESE,
     WORD,
     PairClass,
 )
@@ -35,11 +36,14 @@ from .state import (
     BY_LOW_CONFIDENCE,
     BY_QUERY,
     BY_THREE_SYLLABLES,
+    BY_TWO_NAMES,
 )
 
 _AT_TIMES_A_WORD = PairClass.AT_TIMES_A_WORD.value
 _THREE_SYLLABLE_WORD = 1 << 2
 _FOUR_SYLLABLE_WORD = 1 << 3
+_SHORTEST_NAME = 2
+_LONGEST_NAME = 3  # One that opens with a family name may have a syllable more.
 _HEADS_AT_ONCE = 59  # So that a word's gaps, and those on both sides, fit in 64 bits.
 # The log-odds that being in the user's dictionary adds to a word, for each gap inside it.
 DICTIONARY_EVIDENCE = 6 * SCALE
@@ -125,6 +129,39 @@ def verify_four_syllables(work: Buffer, first: int, stop: int) -> None:
             if is_plain and is_two and not work.syllable[head] & FAMILY_NAME:
                 work.joined[head + 1] = False
                 work.stage[head + 1] = BY_FOUR_SYLLABLES
+
+
+@inlined
+def _part_names_from(work: Buffer, head: int) -> None:
+    last = head
+    while work.joined[last] and work.kind[last] == UPPER | VIETNAMESE:
+        last += 1
+    if work.joined[last] or work.kind[last] != UPPER | VIETNAMESE or work.type[head] != UPPER:
+        return
+    if bit_length(work.words_from[head]) == last - head + 1:
+        return  # The lexicon has it, as it has `Nam Kỳ Khởi Nghĩa`.
+    while True:
+        longest = _LONGEST_NAME + (work.syllable[head] & FAMILY_NAME != 0)
+        if last - head < longest:
+            return
+        cut = head + _SHORTEST_NAME - 1
+        for gap in range(cut + 1, min(head + longest, last - _SHORTEST_NAME + 1)):
+            if work.score[gap] < work.score[cut]:
+                cut = gap
+        work.joined[cut] = False
+        work.stage[cut] = BY_TWO_NAMES
+        head = cut + 1
+
+
+@stage
+def part_names(work: Buffer, first: int, stop: int) -> None:
+    """Vietnamese capitals that are too many for one name, as in `Thu Hà Ngọc Anh`, part at their weakest gap."""
+    for block in range(first, stop, _HEADS_AT_ONCE):
+        joins = match_64_bytes(work.joined, block - 1, 1, 0)
+        heads = first_bits(~joins & joins >> 1 & joins >> 2 & joins >> 3, min(_HEADS_AT_ONCE, stop - block))
+        while heads:
+            _part_names_from(work, block + trailing_zeros(heads))
+            heads = without_lowest_bit(heads)
 
 
 @stage

@@ -53,9 +53,10 @@ STAGE_NAMES = (
     "post: four syllables",
     "post: misspelling",
     "post: query",
+    "post: two names",
 )
 BY_CLASSIFIER, BY_TOKEN_RULES, BY_MATCHING, BY_LOW_CONFIDENCE, BY_THREE_SYLLABLES = range(5)
-BY_ENGLISH, BY_DICTIONARY, BY_USER, BY_FOUR_SYLLABLES, BY_MISSPELLING, BY_QUERY = range(5, 11)
+BY_ENGLISH, BY_DICTIONARY, BY_USER, BY_FOUR_SYLLABLES, BY_MISSPELLING, BY_QUERY, BY_TWO_NAMES = range(5, 12)
 
 # Tables are given by address, for ACCENTED and for BARE; 0 means none.
 PLAN = np.dtype(

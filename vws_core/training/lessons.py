@@ -12,7 +12,7 @@ from .fitting import Examples, Lesson, read_gaps
 
 # Beyond this many gaps, the ones that a first fit finds easy are sampled, and weighted to make up for it.
 GAPS_IN_FULL = 600_000
-_MOST_EXAMPLES = 2_500_000
+_MOST_EXAMPLES = 4_500_000
 # A gap is always kept if the classifier gives its label's opposite this probability.
 _ENOUGH_DOUBT = 1 / 30
 _LEAST_CHANCE = 0.012

@@ -39,6 +39,9 @@ _CAPITAL_SHARES = (0.003, 0.05, 0.15, 0.5, 0.9)
 _SELDOM, _AT_TIMES, _OFTEN_CAPITAL, _MOSTLY, _ALWAYS = range(1, 1 + len(_CAPITAL_SHARES))
 # Its uses alone, as a share of all tokens.
 _SHARES_ALONE = (1e-6, 2e-5)
+_SELDOM_ALONE, _FREE = range(1, 1 + len(_SHARES_ALONE))
+# A syllable that was never seen in mid-sentence is taken to have this share of capitals.
+_USUAL_SHARE_OF_CAPITALS = 0.02
 # The log of how much likelier a pair is as one word than as two.
 _BOND_BOUNDS = (4.0, 6.5, 9.0)
 # Counts are smoothed by this much, so that a spelling that was never seen is finite evidence.
@@ -58,7 +61,7 @@ def _first_that_holds(*rules: tuple[np.ndarray, int], otherwise: int) -> np.ndar
 
 
 def _syllable_classes(counts: SyllableCounts) -> np.ndarray:
-    case = np.digitize((counts.capitalised + 0.02) / (counts.mid_sentence + 1), _CAPITAL_SHARES)
+    case = np.digitize((counts.capitalised + _USUAL_SHARE_OF_CAPITALS) / (counts.mid_sentence + 1), _CAPITAL_SHARES)
     freedom = np.digitize(counts.alone / max(1, counts.total.sum()), _SHARES_ALONE)
 
     def stands_so(uses: np.ndarray, least: int, least_share: float) -> np.ndarray:
@@ -81,8 +84,8 @@ def _syllable_classes(counts: SyllableCounts) -> np.ndarray:
         (case == _MOSTLY, SyllableClass.MOSTLY_CAPITAL),
         (case == _OFTEN_CAPITAL, SyllableClass.OFTEN_CAPITAL),
         (case == _AT_TIMES, SyllableClass.AT_TIMES_CAPITAL),
-        (freedom == 2, SyllableClass.FREE),
-        (freedom == 1, SyllableClass.SELDOM_ALONE),
+        (freedom == _FREE, SyllableClass.FREE),
+        (freedom == _SELDOM_ALONE, SyllableClass.SELDOM_ALONE),
         otherwise=SyllableClass.BOUND,
     )
 
@@ -90,7 +93,8 @@ def _syllable_classes(counts: SyllableCounts) -> np.ndarray:
 def _evidence_of_stripping(keys: np.ndarray, total: np.ndarray) -> np.ndarray:
     places = places_in(keys, bare_keys(keys))
     when_stripped = np.bincount(places[places >= 0], total[places >= 0], len(keys))
-    evidence = np.rint(np.log((when_stripped + _UNSEEN) / (total + _UNSEEN))).clip(0, MAX_EVIDENCE).astype(np.int64)
+    times_commoner = (when_stripped + _UNSEEN) / (total + _UNSEEN)
+    evidence = np.rint(np.log(times_commoner)).clip(0, MAX_EVIDENCE).astype(np.int64)
     return np.where(np.isin(keys, english_words()), ENGLISH_EVIDENCE, evidence * (evidence > ENGLISH_EVIDENCE))
 
 

@@ -66,9 +66,12 @@ _SHORTHAND = {
     "thg": "thương",
     "lm": "lam",
 }
+_NEVER_A_SLIP = "ko"  # It means `không`, however much it looks like `co` or `có`.
 
 _IMPOSSIBLE = 255
 _LEAST_USES = 3
+# People misspell the words that they type, such as `tài khoản`, which edited text has far fewer of.
+_USES_OF_AN_EVERYDAY_WORD = 25_000
 _OFTEN_LONE_WORDS = 8
 _ACCENTED = " , ạ"  # After a pair, this keeps it from being read as text without diacritics.
 # The log-odds that an unknown pair of lone syllables is a misspelt word. These weights come from a logistic regression
@@ -124,6 +127,7 @@ def spellings() -> dict[str, tuple[tuple[str, str, str], int]]:
     # Where letters can be divided in two ways, the longer onset wins, and then the longer vowel.
     found.sort(key=lambda entry: (len(entry[0][0]), len(entry[0][1])))
     by_letters = {"".join(parts).replace(NOTHING, ""): (parts, sound) for parts, sound in found}
+    del by_letters[_NEVER_A_SLIP]
     return by_letters | {short: by_letters[meant] for short, meant in _SHORTHAND.items()}
 
 
@@ -154,13 +158,18 @@ def _spelling_table() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return keys[firsts], np.array(parts, np.uint8)[firsts], np.array(sounds, np.uint8)[firsts]
 
 
-def _count_misspellings(corpus: Corpus, listed: Dictionary) -> Misspellings:
-    """The tables for a corpus's words of two syllables, and for the `listed` ones, which count as rare."""
+def _pairs_of(words: Dictionary) -> np.ndarray:
+    return words.phrases.select(words.phrases.lengths == 2).keys.reshape(-1, 2)
+
+
+def _count_misspellings(corpus: Corpus, listed: Dictionary, everyday: Dictionary) -> Misspellings:
     spelling_keys, parts, sounds = _spelling_table()
     is_plain = (corpus.kinds & VIETNAMESE != 0) & (np.roll(corpus.types, -1) == LOWER)
     uses = corpus.phrases_at(np.flatnonzero(is_plain & (corpus.word_lengths == 2)), 2).keys.reshape(-1, 2)
-    listed_pairs = listed.phrases.select(listed.phrases.lengths == 2).keys.reshape(-1, 2)
-    words, counts = np.unique(np.concatenate([uses, *[listed_pairs] * _LEAST_USES]), axis=0, return_counts=True)
+    everyday_pairs = _pairs_of(everyday)
+    uses = np.concatenate([uses, _pairs_of(listed).repeat(_LEAST_USES, axis=0), everyday_pairs])
+    words, word_of_use, counts = np.unique(uses, axis=0, return_inverse=True, return_counts=True)
+    counts[word_of_use[len(uses) - len(everyday_pairs) :]] += _USES_OF_AN_EVERYDAY_WORD
     can_be_spelt = (places_in(spelling_keys, toneless_keys(words.ravel())) >= 0).reshape(-1, 2).all(axis=1)
     is_kept = can_be_spelt & (counts >= _LEAST_USES)
 
@@ -204,14 +213,14 @@ def _pairs_seldom_alone(classifier: Classifier, corpus: Corpus) -> tuple[np.ndar
     return pairs[is_chosen], starts[is_chosen]
 
 
-def with_misspellings(model: Model, corpus: Corpus, listed: Dictionary) -> Model:
-    """The model, able to join misspellings of the corpus's words and of the `listed` ones.
+def with_misspellings(model: Model, corpus: Corpus, listed: Dictionary, everyday: Dictionary) -> Model:
+    """The model, able to join misspellings of the corpus's words, the rare `listed` ones and the `everyday` ones.
 
     The kernel weighs only pairs that the model never met. So the model forgets a pair such as `quan trong`, which
     looks misspelt and which it met only across the edge of a word, as in `liên_quan trong`.
     """
     accented, bare = model.classifiers
-    model = replace(model, misspellings=_count_misspellings(corpus, listed))
+    model = replace(model, misspellings=_count_misspellings(corpus, listed, everyday))
     suspects, starts = _pairs_seldom_alone(accented, corpus)
     trial = Segmenter(model=replace(model, classifiers=(_without_pairs(accented, suspects), bare)))
     tokens = trial.analyze([unlabelled(corpus.spelling(start, 2)).lower() + _ACCENTED for start in starts])

@@ -20,8 +20,10 @@ from .lexicon import is_mostly_a_word
 from .templates import FULL
 from .trainer import Progress, read_corpus
 
-# Chosen by cross-validation on UD-VTB train.
-SCALES = FeatureScales(syllable=0.4, pair=4.0, neighbouring_pair=0.5, template=0.1)
+# Chosen by cross-validation on UD-VTB.
+SCALES = FeatureScales(syllable=0.4, pair=2.5, neighbouring_pair=0.5, template=0.2)
+# Without diacritics, `yeu thuong` is both `yêu thương` and `yếu thường`, so one label says less about a pair.
+_BARE_SCALES = replace(SCALES, pair=1.0)
 STRENGTH = 1.0
 _PASSES = 50
 _ANCHORS = 500
@@ -64,12 +66,13 @@ def _with_labelled_words(classifier: Classifier, counts: Counts) -> np.ndarray:
     return np.asarray(without_flags | WORD * is_word | SURE * is_sure, np.uint8)
 
 
-def _tune(base: Classifier, corpus: Corpus, vocabulary: Vocabulary, made_up: Sequence[Corpus]) -> Classifier:
+def _tune(base: Classifier, corpus: Corpus, made_up: Sequence[Corpus], scales: FeatureScales) -> Classifier:
+    vocabulary = Vocabulary.of(corpus)
     classifier = extended(base, vocabulary.syllables, vocabulary.phrases)
     lessons = list(in_both_cases(classifier, Lesson.knowing_all(corpus, classifier)))
     lessons += [Lesson.knowing_all(text, classifier) for text in made_up]
     examples = hard_examples(classifier, lessons, adapts=True)
-    space = FeatureSpace(classifier, FULL, SCALES)
+    space = FeatureSpace(classifier, FULL, scales)
 
     # scikit-learn has no offsets, so the old score is a feature. Made-up gaps that have only that feature, and
     # are joined as often as it predicts, hold its weight near 1 however little text there is.
@@ -89,7 +92,8 @@ def _tune(base: Classifier, corpus: Corpus, vocabulary: Vocabulary, made_up: Seq
     return replace(tuned, phrase_payloads=_with_labelled_words(classifier, counts))
 
 
-def _lexicon(base: Model, corpus: Corpus, vocabulary: Vocabulary, tuned: Classifier) -> bytes:
+def _lexicon(base: Model, corpus: Corpus, tuned: Classifier) -> bytes:
+    vocabulary = Vocabulary.of(corpus)
     is_new = is_mostly_a_word(Counts.of(corpus, vocabulary.syllables, vocabulary.phrases))
     candidates = Dictionary([*base.lexicon, *vocabulary.spellings(corpus, is_new)])
     is_word = np.isin(candidates.hashes, tuned.phrases.hashes()[tuned.phrase_payloads & WORD != 0])
@@ -105,12 +109,11 @@ def tune(
     progress("scanning")
     corpus = read_corpus(sentences)
     progress("with diacritics: fitting")
-    vocabulary = Vocabulary.of(corpus)
     extra = [Corpus.of(made_up)] if made_up else []
-    accented = _tune(base.classifiers[0], corpus, vocabulary, extra)
+    accented = _tune(base.classifiers[0], corpus, extra, SCALES)
     progress("without diacritics: fitting")
-    stripped = corpus.without_diacritics()
-    bare = _tune(base.classifiers[1], stripped, Vocabulary.of(stripped), [text.without_diacritics() for text in extra])
+    bare_extra = [text.without_diacritics() for text in extra]
+    bare = _tune(base.classifiers[1], corpus.without_diacritics(), bare_extra, _BARE_SCALES)
     about = {"features": "full", "sentences": len(sentences), "started_from": dict(base.about)}
-    lexicon = _lexicon(base, corpus, vocabulary, accented)
+    lexicon = _lexicon(base, corpus, accented)
     return replace(base, classifiers=(accented, bare), lexicon_text=lexicon, about=about, version=FORMAT_VERSION)
