@@ -4,6 +4,7 @@ import json
 import random
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 import numpy as np
@@ -12,61 +13,74 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
 
 from scripts.dictionary_choice import without_words
-from scripts.terms.labels import TRAINING_FIELDS, field_lines, read_labels
+from scripts.terms.labels import TOPICS, TRAINING_FIELDS, field_lines, read_labels, topic_lines
 from vws_core import Dictionary, Model, Segmenter
 from vws_core.formats.gold import unlabelled
 from vws_core.model.known_phrases import KnownPhrases
 from vws_core.selection.customise import SampleText, terms
-from vws_core.selection.customise.clues import Clues
+from vws_core.selection.customise.candidates import Clues
 
-_STRENGTH = 0.1
+_STRENGTH = 0.03
 _HIDDEN_SHARE = 0.04
-_WEIGHT_OF_HIDDEN_WORDS = 0.5
 _DIGITS = 4
+# The weights with which an example counts as a word, and as no word.
+_WEIGHTS_BY_LABEL = {"word": (1.0, 0.0), "either": (0.25, 0.35), "phrase": (0.0, 1.0)}
+_WEIGHT_OF_HIDDEN_WORDS = 0.5
 
 
-def weigh(field: str, model: Model) -> terms.Weighed:
-    lines = sorted(set(map(unlabelled, field_lines(field))))
+class Examples(NamedTuple):
+    clues: Clues
+    are_words: bool
+    weight: float
+
+    @classmethod
+    def of(cls, weighed: terms.Weighed, phrases: Dictionary, are_words: bool, weight: float) -> "Examples":
+        is_used = weighed.is_eligible & np.isin(weighed.uses.phrases.hashes(), phrases.hashes)
+        return cls({name: clue[is_used] for name, clue in weighed.clues.items()}, are_words, weight)
+
+
+def weigh(lines: list[str], model: Model) -> terms.Weighed:
     text = SampleText.of(pa.array(lines), np.ones(len(lines)), 0, Segmenter(model=model))
     return terms.Weighed.of(text, KnownPhrases(model))
 
 
-def examples_in(field: str, model: Model) -> Iterator[tuple[Clues, np.ndarray, float]]:
-    """Clues, whether each example is a word, and the examples' weight."""
-    labels = read_labels("training")
-    weighed = weigh(field, model)
-    hashes = weighed.uses.phrases.hashes()
-    is_word = np.isin(hashes, labels["word"].hashes)
-    is_used = weighed.is_eligible & (is_word | np.isin(hashes, labels["phrase"].hashes))
-    yield {name: clue[is_used] for name, clue in weighed.clues.items()}, is_word[is_used], 1.0
+def examples_in(name: str, labelled: list[str], model: Model) -> Iterator[Examples]:
+    lines = sorted(set(map(unlabelled, labelled)))
+    weighed = weigh(lines, model)
+    for label, phrases in read_labels("training").items():
+        as_word, as_phrase = _WEIGHTS_BY_LABEL[label]
+        if as_word:
+            yield Examples.of(weighed, phrases, True, as_word)
+        if as_phrase:
+            yield Examples.of(weighed, phrases, False, as_phrase)
 
     # Known words, hidden from the model, show what the words of a field that it never saw look like.
     lexicon = [word for word in model.lexicon if word.islower()]
-    hidden = Dictionary(random.Random(field).sample(lexicon, int(_HIDDEN_SHARE * len(lexicon))))
-    weighed = weigh(field, without_words(model, hidden))
-    is_used = weighed.is_eligible & np.isin(weighed.uses.phrases.hashes(), hidden.hashes)
-    yield {name: clue[is_used] for name, clue in weighed.clues.items()}, is_used[is_used], _WEIGHT_OF_HIDDEN_WORDS
+    hidden = Dictionary(random.Random(name).sample(lexicon, int(_HIDDEN_SHARE * len(lexicon))))
+    yield Examples.of(weigh(lines, without_words(model, hidden)), hidden, True, _WEIGHT_OF_HIDDEN_WORDS)
 
 
 @click.command(help=__doc__)
 @click.option("--model", "path", required=True, metavar="FILE", help="A model that never saw the fields.")
 def main(path: str) -> None:
     model = Model.load(path)
-    examples = []
+    corpora = {field: field_lines(field) for field in TRAINING_FIELDS}
+    corpora |= {topic: topic_lines(topic) for topic in TOPICS}
+    rows = []
     answers = []
     importances = []
-    for field in TRAINING_FIELDS:
-        for clues, is_word, importance in examples_in(field, model):
-            examples.append(np.column_stack(list(clues.values())))
-            answers.append(is_word)
-            importances += [importance] * len(is_word)
+    for name, lines in corpora.items():
+        for examples in examples_in(name, lines, model):
+            rows.append(np.column_stack(list(examples.clues.values())))
+            answers += [examples.are_words] * len(rows[-1])
+            importances += [examples.weight] * len(rows[-1])
     scaler = StandardScaler()
-    scaled = scaler.fit_transform(np.concatenate(examples))
-    regression = LogisticRegression(C=_STRENGTH, max_iter=1000).fit(scaled, np.concatenate(answers), importances)
+    scaled = scaler.fit_transform(np.concatenate(rows))
+    regression = LogisticRegression(C=_STRENGTH, max_iter=1000).fit(scaled, answers, importances)
     weights = regression.coef_[0] / scaler.scale_
     named = {
         "bias": regression.intercept_[0] - weights @ scaler.mean_,
-        **dict(zip(clues, weights, strict=True)),
+        **dict(zip(examples.clues, weights, strict=True)),
     }
     rounded = {name: round(float(weight), _DIGITS) for name, weight in named.items()}
     Path(terms.__file__).with_name(terms.WEIGHTS_FILE).write_text(json.dumps(rounded, indent=1) + "\n", "utf-8")

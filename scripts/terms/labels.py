@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from scripts.corpora import data_path
+from scripts.corpora import data_path, model_labelled
 from vws_core import Dictionary
 from vws_core.formats.files import read_text
 
@@ -13,6 +13,18 @@ TRAINING_FIELDS = (
     *("regulations-agriculture-environment", "regulations-education-culture"),
     *("regulations-finance", "regulations-science-industry"),
 )
+# The fields have few words for ailments, gadgets or food. Wikipedia's paragraphs that name these stand in for more.
+TOPICS = {
+    "health": "bệnh_nhân|triệu_chứng|điều_trị|viêm|phẫu_thuật|ung_thư|chẩn_đoán|mang_thai|thuốc|tế_bào|máu",
+    "gadgets": "điện_thoại|màn_hình|máy_ảnh|máy_tính|cảm_biến|động_cơ|pin|ô_tô|xe_máy|phần_cứng",
+    "food": "món|gia_vị|nấu|bánh|ẩm_thực|thịt|trang_phục",
+}
+
+
+def topic_lines(topic: str) -> list[str]:
+    """With the labelling tool's underscores."""
+    keywords = re.compile(rf" (?:{TOPICS[topic]}) ")
+    return list(filter(keywords.search, model_labelled("wikipedia")))
 
 
 def field_lines(field: str) -> list[str]:

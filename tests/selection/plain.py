@@ -22,6 +22,8 @@ REVIEW_SYNTAX = [
     "tặng ốp",
     "máy chạy",
     "thích cái",
+    "chạy êm",
+    "xài lâu",
 ]
 _THINGS = [*REVIEW_TERMS, "pin", "máy", "loa", "màn hình"]
 _REMARKS = [
@@ -30,5 +32,6 @@ _REMARKS = [
     *("pin yếu", "pin hơi yếu", "giá rẻ", "giá khá rẻ", "cầm vừa tay", "nghe nhạc hay", "máy rất đẹp"),
     *(f"máy chạy {how}" for how in ("êm", "ổn", "nhanh", "rất mượt", "được", "chậm", "tốt", "cũng tạm", "khá nóng")),
     "máy vẫn chạy",
+    "xài lâu",
 ]
 REVIEWS = [", ".join(_pick(_REMARKS).format(_pick(_THINGS)) for _ in range(3)) for _ in range(600)]

@@ -1,6 +1,7 @@
 import pytest
 
 from scripts.dictionary_choice import without_words
+from tests.selection.made_up import Grammar
 from tests.selection.plain import LINES, REVIEW_SYNTAX, REVIEW_TERMS, REVIEWS
 from vws_core import Dictionary, Model, Segmenter
 from vws_core.model.known_phrases import known_phrases
@@ -51,8 +52,7 @@ def test_a_phrase_in_capitals_is_judged_by_its_uses_in_every_casing(choice_for):
 def test_terms_are_found_and_joined_but_syntax_and_fragments_are_not(choice_for):
     model = without_words(Model.bundled(), Dictionary(REVIEW_TERMS))
     choice = choice_for(REVIEWS, {}, customize=True, model=model)
-    assert choice.dictionary.holds(REVIEW_TERMS).all()
-    assert "tai nghe" in [term["word"] for term in choice.report["customized"]["commonest_terms"]]
+    assert {term["word"] for term in choice.report["customized"]["commonest_terms"]} >= set(REVIEW_TERMS)
     assert not choice.dictionary.holds(REVIEW_SYNTAX).any()
     segmenter = Segmenter(dictionary=choice.dictionary, model=model)
     assert segmenter.segment("mới mua tai nghe và ốp lưng") == "mới mua tai_nghe và ốp_lưng"
@@ -115,3 +115,23 @@ def test_under_mm_no_dictionary_means_that_the_lexicon_is_customised(choice_for)
 def test_entries_with_signs_read_back_unchanged(customised):
     words = ["#1 hit", "quận 1", "1,5 triệu", "a; b", "c#", "x # y", '"a" b']
     assert customised(["Tôi đi."], words).dictionary.fingerprint == Dictionary(words).fingerprint
+
+
+@pytest.mark.parametrize("kind", ["reviews", "questions"])
+def test_in_colloquial_text_most_terms_are_joined_and_next_to_no_syntax(choice_for, kind):
+    grammar = Grammar(kind)
+    segmenter = Segmenter(dictionary=choice_for(grammar.lines(8000), {}, customize=True).dictionary)
+
+    def joined(rule):
+        return [phrase for phrase in grammar.rules[rule] if phrase in segmenter.words(f"thấy {phrase} thì")]
+
+    assert len(joined("terms")) >= 0.75 * len(grammar.rules["terms"])
+    assert len(joined("syntax")) <= 2, joined("syntax")
+
+
+def test_a_noun_is_not_joined_to_its_classifier_or_to_a_name(choice_for):
+    phrases = ["người dân", "loài dơi", "cuốn sách", "đảng Cộng hòa", "sông Hồng"]
+    frames = ["Về {} thì {}", "Các {} này và {}", "Còn {}, {}", "Nhắc đến {} là {}", "Không có {} nào, {}"]
+    lines = [frame.format(phrase, line) for phrase in phrases for frame in frames for line in LINES[:15]]
+    terms = choice_for(lines, {}, customize=True).report["customized"]["commonest_terms"]
+    assert not Dictionary(phrases).holds([term["word"] for term in terms]).any()

@@ -1,8 +1,8 @@
 """Fits a dictionary to one corpus.
 
-`uses` finds phrases in the corpus's sample. `terms` picks the words among its `candidates` by their `clues`, and
-`misspellings` finds more. `entries` decides what the list holds, `word_list` writes it, and `edits` reads back what a
-person changed.
+`uses` finds phrases in the corpus's sample. `terms` picks the words among its `candidates`: a classifier weighs their
+`clues` and their `company`, `new_pairs` vouches for some, and `syntax` rules some out. `misspellings` finds more.
+`entries` decides what the list holds, `word_list` writes it, and `edits` reads back what a person changed.
 """
 
 from .edits import Edits

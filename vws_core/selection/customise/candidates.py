@@ -12,6 +12,8 @@ from .uses import SampleText
 
 LEAST_LINES_OF_TERM = 3
 _LONGEST_TERM = 5
+# By the name of each clue, a number for each candidate.
+Clues = dict[str, np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -66,5 +68,5 @@ class Candidates:
 
 def _may_be_part_of_term(text: SampleText) -> np.ndarray:
     """English must not be glued. Without its diacritics, a syllable's word class is unknown."""
-    is_function_word = text.stands_alone & np.isin(text.word_classes, (WordClass.GRAMMAR, WordClass.NUMBER))
+    is_function_word = text.is_lone(WordClass.GRAMMAR, WordClass.NUMBER)
     return np.asarray((text.tokens.kinds & VIETNAMESE != 0) & ~text.is_bare & ~is_function_word)

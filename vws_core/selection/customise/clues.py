@@ -5,17 +5,20 @@ import numpy as np
 from ...model.known_phrases import KnownPhrases, Met
 from ...model.layout import LOWER, SCALE
 from ...text.phrases import Phrases, places_in
-from ...text.word_classes import WordClass
-from .candidates import Candidates
-from .uses import SampleText, Uses
+from ...text.word_classes import NOUNS, QUALITIES, VERBS, WordClass
+from .candidates import Candidates, Clues
+from .company import company_clues
+from .uses import SampleText, Uses, paired
 
-Clues = dict[str, np.ndarray]
 _LONGEST_INSERTION = 2
 _LARGEST_LOG_ODDS = 12
 _NEARLY_ALWAYS = 0.8
 # Past this, more uses say nothing more: the commonest phrases of a corpus are often syntax.
 _MANY_USES = 50
-_CONTENT_CLASSES = [each for each in WordClass if each not in (WordClass.UNLISTED, WordClass.GRAMMAR, WordClass.NUMBER)]
+_LONG_WORD = -1  # In place of a class, which only lone syllables have.
+_HEADS = (WordClass.HEAD, WordClass.BODY, WordClass.AILMENT)
+_BROAD_CLASSES = {"noun": NOUNS, "verb": VERBS, "quality": QUALITIES}
+_CONTENT_CLASSES = [each for each in WordClass if each not in (WordClass.GRAMMAR, WordClass.NUMBER)]
 
 
 def phrases_to_count(text: SampleText, candidates: Candidates) -> Phrases:
@@ -27,14 +30,15 @@ def phrases_to_count(text: SampleText, candidates: Candidates) -> Phrases:
 
 def gather_clues(candidates: Candidates, own: Uses, every_use: Uses, known: KnownPhrases) -> Clues:
     """A number for each candidate, by the clue's name. `own` holds the uses of the candidates, in their order."""
-    aligned = own.where(own.is_aligned)
+    aligned = own.aligned
     return {
         **_association(candidates, aligned, every_use),
         **_neighbours(aligned),
+        **company_clues(candidates, aligned, every_use.aligned),
         **_looseness(candidates, aligned),
         **_make_up(candidates, own.text, known),
         **_models_view(candidates, aligned, known),
-        **_capitals(aligned),
+        **_capitals(candidates, aligned),
         "inseparable": _is_inseparable(candidates, aligned, known),
         "cuts through words": own.share(~own.is_aligned),
     }
@@ -47,7 +51,7 @@ def _association(candidates: Candidates, uses: Uses, every_use: Uses) -> Clues:
     alone = np.bincount(text.syllable_ids[text.stands_alone], minlength=len(text.syllable_keys))
     in_all = np.bincount(text.syllable_ids)
     phrase_hashes = every_use.phrases.hashes()
-    phrase_counts = np.append(every_use.count(every_use.is_aligned), 0)
+    phrase_counts = np.append(every_use.aligned.count(), 0)
     clues = {}
     for name, (firsts, lasts) in candidates.parts().items():
         is_syllable = firsts == lasts
@@ -57,8 +61,11 @@ def _association(candidates: Candidates, uses: Uses, every_use: Uses) -> Clues:
         clues[f"log share of its {name}"] = np.log(share)
     shares = clues["log share of its opening"], clues["log share of its ending"]
     clues["log share of its tighter part"] = np.maximum(*shares)
-    clues["log share of its first syllable"] = np.log(count / in_all[text.syllable_ids[candidates.first]])
-    clues["log share of its last syllable"] = np.log(count / in_all[text.syllable_ids[candidates.last]])
+    for end, places in (("first", candidates.first), ("last", candidates.last)):
+        ids = text.syllable_ids[places]
+        clues[f"log share of its {end} syllable"] = np.log(count / in_all[ids])
+        alone_elsewhere = (alone[ids] - count * text.stands_alone[places]).clip(0)
+        clues[f"freedom of its {end} syllable"] = (alone_elsewhere + 1) / ((in_all[ids] - count).clip(0) + 2)
     clues["log uses"] = np.log(count.clip(max=_MANY_USES))
     clues["log share of the text"] = np.log(count / len(text.tokens))
     return clues
@@ -75,16 +82,16 @@ def _neighbours(uses: Uses) -> Clues:
     clues = {}
     for side, (neighbours, is_edge) in sides.items():
         ids = text.syllable_ids[neighbours]
-        classes = np.where(text.stands_alone[neighbours] & ~is_edge, text.word_classes[neighbours], -1)
+        is_lone = text.stands_alone[neighbours] & ~is_edge
+        classes = np.where(is_lone, text.syllable_classes[ids], _LONG_WORD)
         is_content = ~is_edge & (classes != WordClass.GRAMMAR)
         clues[f"variety {side}"] = np.log1p(uses.count_distinct(ids, ~is_edge)) / np.log1p(count)
         clues[f"one neighbour {side}"] = uses.count_commonest(ids, is_content) / count
         clues[f"nearly always one neighbour {side}"] = clues[f"one neighbour {side}"] >= _NEARLY_ALWAYS
-        is_lone_content = is_content & text.stands_alone[neighbours]
-        clues[f"one lone neighbour {side}"] = uses.count_commonest(ids, is_lone_content) / count
-        clues[f"punctuation {side}"] = uses.share(is_edge)
-        for word_class in (WordClass.UNLISTED, WordClass.GRAMMAR, WordClass.NOUN, WordClass.VERB):
-            clues[f"{word_class.name.lower()} {side}"] = uses.share(classes == word_class)
+        clues[f"one lone neighbour {side}"] = uses.count_commonest(ids, is_content & is_lone) / count
+        clues[f"unlisted {side}"] = uses.count(classes == WordClass.UNLISTED) / count
+        for name, of_kind in _BROAD_CLASSES.items():
+            clues[f"{name} {side}"] = uses.count(is_lone & np.isin(text.syllable_classes, of_kind)[ids]) / count
     return clues
 
 
@@ -92,18 +99,15 @@ def _looseness(candidates: Candidates, uses: Uses) -> Clues:
     """Syntax lets words in between and turns around, as `pin yếu` does in `pin hơi yếu` and `yếu pin`."""
     text = uses.text
     tokens = text.tokens
-    left = text.syllable_ids[candidates.last_word - 1]
-    right = text.syllable_ids[candidates.last_word]
-    wanted, which = np.unique(left << 32 | right, return_inverse=True)
+    # A syllable inside a longer word is not the lone one: `chế độ và lệch` is no use of `độ lệch`.
+    ids = 2 * text.syllable_ids + text.stands_alone
+    wanted, which = np.unique(paired(ids[candidates.last_word - 1], ids[candidates.last_word]), return_inverse=True)
 
     def count_pairs(lefts: np.ndarray, rights: np.ndarray) -> np.ndarray:
-        places = places_in(wanted, text.syllable_ids[lefts] << 32 | text.syllable_ids[rights])
+        places = places_in(wanted, paired(ids[lefts], ids[rights]))
         return np.bincount(places[places >= 0], minlength=len(wanted))[which]
 
-    is_filler = text.stands_alone & np.isin(
-        text.word_classes, (WordClass.GRAMMAR, WordClass.NUMBER, WordClass.CLASSIFIER)
-    )
-    is_filler &= tokens.is_gap
+    is_filler = text.is_lone(WordClass.GRAMMAR, WordClass.NUMBER, WordClass.CLASSIFIER) & tokens.is_gap
     before_filler = np.flatnonzero(tokens.is_gap & np.roll(is_filler, -1))
     apart = np.zeros(len(candidates), np.int64)
     for inserted in range(1, _LONGEST_INSERTION + 1):
@@ -124,31 +128,39 @@ def _make_up(candidates: Candidates, text: SampleText, known: KnownPhrases) -> C
     ends = {"first": (candidates.first, 0), "last": (candidates.last, 1)}
     for end, (places, side) in ends.items():
         is_syllable = text.stands_alone[places]
-        classes.append(np.where(is_syllable, text.word_classes[places], -1))
+        classes.append(np.where(is_syllable, text.classes_at(places), _LONG_WORD))
         words, others = known.partners(keys[places], side)
         clues[f"{end} is a long word"] = ~is_syllable
-        clues[f"{end} is a grammatical long word"] = ~is_syllable & (text.word_classes[places] == WordClass.GRAMMAR)
+        clues[f"{end} is a grammatical long word"] = ~is_syllable & (text.classes_at(places) == WordClass.GRAMMAR)
         clues[f"log words with its {end}"] = np.log1p(words) * is_syllable
         clues[f"log other pairs with its {end}"] = np.log1p(others) * is_syllable
         for word_class in _CONTENT_CLASSES:
             clues[f"{end} is {word_class.name.lower()}"] = classes[-1] == word_class
-    is_noun = [np.isin(of_end, (WordClass.NOUN, WordClass.HEAD, WordClass.UNLISTED)) for of_end in classes]
-    clues["two nouns"] = is_noun[0] & is_noun[1]
-    clues["verb and object"] = (classes[0] == WordClass.VERB) & is_noun[1]
-    clues["noun and quality"] = is_noun[0] & (classes[1] == WordClass.QUALITY)
+    return clues | _patterns(candidates, *classes)
+
+
+def _patterns(candidates: Candidates, first: np.ndarray, last: np.ndarray) -> Clues:
+    """From the classes of the first and the last word."""
     is_two_words = candidates.last_word == candidates.second_word
-    clues["head and long word"] = (classes[0] == WordClass.HEAD) & clues["last is a long word"] & is_two_words
-    clues["prefix and word"] = (classes[0] == WordClass.PREFIX) & is_two_words
-    clues["word and suffix"] = (classes[1] == WordClass.SUFFIX) & is_two_words
-    clues["two unlisted syllables"] = (classes[0] == WordClass.UNLISTED) & (classes[1] == WordClass.UNLISTED)
-    opens_with_predicate = np.isin(classes[0], (WordClass.VERB, WordClass.QUALITY))
-    clues["reads as a clause"] = opens_with_predicate | (classes[1] == WordClass.QUALITY)
-    clues["two verbs"] = (classes[0] == WordClass.VERB) & (classes[1] == WordClass.VERB)
-    clues["two qualities"] = (classes[0] == WordClass.QUALITY) & (classes[1] == WordClass.QUALITY)
-    clues["two long words"] = clues["first is a long word"] & clues["last is a long word"]
-    clues["three words or more"] = ~is_two_words
-    clues["syllables"] = candidates.last - candidates.first + 1
-    return clues
+    opens_with_predicate = np.isin(first, (*VERBS, *QUALITIES))
+    kinds = {**_BROAD_CLASSES, "unlisted": (WordClass.UNLISTED,), "long word": (_LONG_WORD,)}
+    pairs = {
+        f"{first_name} and {last_name}": is_two_words & np.isin(first, first_kind) & np.isin(last, last_kind)
+        for first_name, first_kind in kinds.items()
+        for last_name, last_kind in kinds.items()
+    }
+    return {
+        **pairs,
+        "first is any noun": np.isin(first, NOUNS),
+        "last is any noun": np.isin(last, NOUNS),
+        "opens with a predicate": opens_with_predicate,
+        "head and long word": is_two_words & np.isin(first, _HEADS) & (last == _LONG_WORD),
+        "prefix and word": is_two_words & (first == WordClass.PREFIX),
+        "word and suffix": is_two_words & (last == WordClass.SUFFIX),
+        "reads as a clause": opens_with_predicate | np.isin(last, QUALITIES),
+        "three words or more": ~is_two_words,
+        "syllables": candidates.last - candidates.first + 1,
+    }
 
 
 def _models_view(candidates: Candidates, uses: Uses, known: KnownPhrases) -> Clues:
@@ -160,7 +172,7 @@ def _models_view(candidates: Candidates, uses: Uses, known: KnownPhrases) -> Clu
     log_odds = (text.scores[seams] / SCALE).clip(-_LARGEST_LOG_ODDS, _LARGEST_LOG_ODDS)
     return {
         **{f"seam met {met.name.lower().replace('_', ' ')}": seam_met == met for met in Met},
-        "met as a word": known.how_met(uses.phrases.hashes()) >= Met.SOMETIMES_AS_WORD,
+        "met as a word": (seam_met >= Met.SOMETIMES_AS_WORD) & (uses.phrases.lengths == 2),
         "model's log-odds": uses.share(log_odds),
         "joined by the model": np.sqrt(uses.share(uses.is_word)),
     }
@@ -179,12 +191,13 @@ def _is_inseparable(candidates: Candidates, uses: Uses, known: KnownPhrases) -> 
     return np.bincount(owners[~is_sound], minlength=len(candidates)) == 0
 
 
-def _capitals(uses: Uses) -> Clues:
+def _capitals(candidates: Candidates, uses: Uses) -> Clues:
     is_capital = uses.text.tokens.types != LOWER
-    opens_in_capital = is_capital[uses.first] & ~uses.text.opens_clause[uses.first]
-    ends_in_capital = is_capital[uses.last]
+    opens_in_capital = is_capital[uses.first]
+    ends_in_capital = is_capital[uses.first + (candidates.last_word - candidates.first)[uses.phrase]]
+    opens_clause = uses.text.opens_clause[uses.first]
     return {
-        "opens in a capital": uses.share(opens_in_capital & ~ends_in_capital),
-        "ends in a capital": uses.share(~is_capital[uses.first] & ends_in_capital),
-        "capitals at both ends": uses.share(is_capital[uses.first] & ends_in_capital),
+        "opens in a capital": uses.share(opens_in_capital & ~opens_clause & ~ends_in_capital),
+        "ends in a capital": uses.share(~opens_in_capital & ends_in_capital),
+        "capitals at both ends": uses.share(opens_in_capital & ends_in_capital),
     }

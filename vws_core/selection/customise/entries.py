@@ -12,7 +12,7 @@ from .word_list import CustomList, Entry, Section
 
 _LONGEST_ADDED_WORD = 8
 # In how many different lines the model must have joined a word. Once is no evidence of a name, or of a guess.
-_LEAST_LINES_OF_KNOWN_NAME = 2
+_LEAST_LINES_OF_NAME = 2
 _LEAST_LINES_OF_NEW_WORD = 3
 # A word that is new to the model must be joined this many times as often as it is split, in all casings together.
 _LEAST_LEAD_OF_NEW_WORD = 2
@@ -55,7 +55,7 @@ def _models_words(text: SampleText, known: KnownPhrases) -> dict[Section, tuple[
     is_name = known.is_name(hashes) | ~ever_ends_in_lower_case
 
     is_ordinary = is_known & ~is_name
-    has_enough_lines = lines >= np.where(is_known, _LEAST_LINES_OF_KNOWN_NAME, _LEAST_LINES_OF_NEW_WORD)
+    has_enough_lines = lines >= np.where(is_name, _LEAST_LINES_OF_NAME, _LEAST_LINES_OF_NEW_WORD)
     chosen = {
         Section.NAMES: ~is_ordinary & has_enough_lines & (joins > _LEAST_LEAD_OF_NEW_WORD * splits),
         Section.KNOWN: is_ordinary & (joins > splits),
@@ -92,7 +92,7 @@ def _kept_and_dropped(
 
 
 def _added_entries(uses: Uses, confidences: np.ndarray) -> list[Entry]:
-    uses = uses.where(uses.is_aligned)
+    uses = uses.aligned
     counts = uses.count_in_corpus(np.ones(len(uses.first), bool))
     columns = _usual_spellings(uses), counts.tolist(), confidences.tolist(), _examples(uses)
     return [Entry(*row) for row in zip(*columns, strict=True)]

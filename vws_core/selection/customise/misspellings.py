@@ -8,7 +8,7 @@ from ...text.word_classes import WordClass, loose_sound
 from ..count.tables import group
 from .candidates import LEAST_LINES_OF_TERM
 from .terms import Weighed
-from .uses import SampleText, Uses
+from .uses import SampleText, Uses, paired
 
 
 def find_misspellings(weighed: Weighed, known: KnownPhrases) -> tuple[Uses, np.ndarray]:
@@ -31,12 +31,13 @@ def find_misspellings(weighed: Weighed, known: KnownPhrases) -> tuple[Uses, np.n
 
     right_counts = np.zeros(len(suspects), np.int64)
     for exact, loose in ((0, 1), (1, 0)):
-        places = places_in(*(ids[pairs + exact] << 32 | sounds[ids[pairs + loose]] for pairs in (words, suspects)))
+        of_words = paired(ids[words + exact], sounds[ids[words + loose]])
+        of_suspects = paired(ids[suspects + exact], sounds[ids[suspects + loose]])
+        places = places_in(of_words, of_suspects)
         right_counts = np.maximum(right_counts, np.append(word_counts, 0)[places])
     # Two common words side by side mean what they say, however they sound.
-    are_common = (text.word_classes[suspects] != WordClass.UNLISTED) & (
-        text.word_classes[suspects + 1] != WordClass.UNLISTED
-    )
+    is_common = text.syllable_classes != WordClass.UNLISTED
+    are_common = is_common[ids[suspects]] & is_common[ids[suspects + 1]]
     counts = uses.count(uses.is_aligned)
     found = np.flatnonzero((right_counts > counts) & ~are_common)
     return uses.of_phrases(found), (right_counts / (right_counts + counts))[found]
@@ -46,7 +47,7 @@ def _two_syllable_words(text: SampleText) -> tuple[np.ndarray, np.ndarray]:
     """The first token of one use of each of the model's words, commonest first, and their counts."""
     firsts, lasts = text.tokens.long_words
     firsts = firsts[lasts == firsts + 1]
-    groups, examples = group(text.syllable_ids[firsts] << 32 | text.syllable_ids[firsts + 1])
+    groups, examples = group(paired(text.syllable_ids[firsts], text.syllable_ids[firsts + 1]))
     counts = np.bincount(groups)
     order = np.argsort(-counts, kind="stable")
     return firsts[examples[order]], counts[order]

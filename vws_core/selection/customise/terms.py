@@ -8,27 +8,31 @@ from importlib import resources
 import numpy as np
 
 from ...model.known_phrases import KnownPhrases
-from ...text.phrases import places_in
-from .candidates import LEAST_LINES_OF_TERM, Candidates
-from .clues import Clues, gather_clues, phrases_to_count
+from ...text.phrases import Phrases, places_in
+from ..count.tables import group
+from .candidates import LEAST_LINES_OF_TERM, Candidates, Clues
+from .clues import gather_clues, phrases_to_count
+from .new_pairs import chances_of_new_pairs
+from .syntax import is_syntax
 from .uses import SampleText, Uses
 
 WEIGHTS_FILE = "term_weights.json"
-LEAST_CONFIDENCE = 0.5
 _SURE = 0.95
+_SURE_OF_NEW_PAIR = 0.9
 _LEAST_SHARE_SPLIT = 1 / 3
 _SMALL_AND_LARGE_CORPUS = (100_000, 300_000)  # In tokens.
 # The lines that a term needs in a corpus of each of those sizes.
 _LINES_OF_TERM = (14, 4)
 _LINES_OF_NEW_AND_SURE_TERM = (6, LEAST_LINES_OF_TERM)
-# A phrase is syntax, whatever else speaks for it, if other words come inside so large a share of its uses.
-_MOST_SHARE_APART = 0.1
-_MOST_SHARE_APART_OF_CLAUSE = 0.01
-_LEAST_USES_APART = 3
-# A noun before a verb is its subject, as in `máy chạy`, unless so many of its uses stand there, as in `tai nghe`.
-_SHARE_OF_BOUND_NOUN = 0.3
-# It is part of something longer if one lone syllable stands beside so large a share of its uses.
-_SHARE_OF_FRAGMENT = 0.9
+# The model met such a pair both joined and split, as it did `cuộc họp`, so its reading follows a convention.
+_LINES_OF_DISPUTED_TERM = (50, 4)
+# A common term repays a risk, and is the first that a person reviews. So the confidence needed falls with the lines.
+_FEW_AND_MANY_LINES = (4, 40)
+_CONFIDENCE_NEEDED = (0.55, 0.35)
+# A wrong verb and object is a plain error, where a wrong compound noun is mostly a matter of convention.
+_CONFIDENCE_NEEDED_BY_PREDICATE = 0.55
+# A spelling is a slip for another, which differs only in its marks, if that has so many times its uses.
+_LEAD_OF_RIGHT_SPELLING = 5
 # Of two terms that overlap, the longer is taken unless the shorter is this much likelier.
 _BONUS_PER_SYLLABLE = 0.15
 _LEAST_SHARE_OF_ITS_OWN = 0.3
@@ -65,45 +69,53 @@ class Weighed:
         log_odds = bias + sum(weight * self.clues[name] for name, weight in weights.items())
         chances = 1 / (1 + np.exp(-log_odds))
         chances = np.where(self.clues["inseparable"], chances.clip(min=_SURE), chances)
-        share_beside_one = np.maximum(self.clues["one lone neighbour before"], self.clues["one lone neighbour after"])
-        is_fragment = (share_beside_one >= _SHARE_OF_FRAGMENT) & ~self.clues["inseparable"]
-        return np.where(self._is_syntax() | self._is_opinion(chances) | is_fragment, 0, chances)
-
-    def _is_opinion(self, chances: np.ndarray) -> np.ndarray:
-        """Reviews abound in phrases such as `chạy êm` and `thích cái`, of which the classifier has seen few."""
-        takes_an_object = self.clues["first is verb"] & self.clues["last is classifier"]
-        has_quality = self.clues["first is quality"] | self.clues["last is quality"]
-        ever_parts = self.clues["apart"] > 0
-        return np.asarray(takes_an_object | (has_quality & ever_parts & (chances < _SURE)))
-
-    def _is_syntax(self) -> np.ndarray:
-        """Whether its words come apart or turn around. One that reads as a clause, like `giá rẻ`, need do so seldom."""
-        has_free_subject = self.clues["last is verb"] & (self.clues["share of its first word"] < _SHARE_OF_BOUND_NOUN)
-        is_clause = self.clues["reads as a clause"] | has_free_subject
-        share_apart = self.clues["apart"] ** 2
-        uses_apart = self.uses.count(self.uses.is_aligned) * share_apart / (1 - share_apart)
-        is_loose = share_apart > np.where(is_clause, _MOST_SHARE_APART_OF_CLAUSE, _MOST_SHARE_APART)
-        turns_around = self.clues["reads as a clause"] & (self.clues["reversed"] ** 2 > _MOST_SHARE_APART)
-        return np.asarray((is_loose & (uses_apart.round() >= _LEAST_USES_APART)) | turns_around)
+        as_new_pair = chances_of_new_pairs(self.clues, self.lines)
+        is_new_word = as_new_pair >= _SURE_OF_NEW_PAIR
+        chances = np.where(is_new_word, np.maximum(chances, as_new_pair), chances)
+        chances[is_syntax(self.clues, self.uses, is_new_word)] = 0
+        return np.asarray(chances[_right_spellings(self.uses.phrases, self.uses.aligned.count())])
 
 
 def find_terms(weighed: Weighed) -> tuple[Uses, np.ndarray]:
     """The terms' uses, and the confidence in each term."""
     confidences = weighed.confidences()
-    is_likely = weighed.is_eligible & (confidences >= LEAST_CONFIDENCE) & _is_established(weighed, confidences)
+    is_likely = (
+        weighed.is_eligible & (confidences >= _confidence_needed(weighed)) & _is_established(weighed, confidences)
+    )
     uses = weighed.uses.of_phrases(np.flatnonzero(is_likely))
     confidences = confidences[is_likely]
-    whole = np.flatnonzero(_stands_by_itself(uses.where(uses.is_aligned), confidences))
+    whole = np.flatnonzero(_stands_by_itself(uses.aligned, confidences))
     return uses.of_phrases(whole), confidences[whole]
+
+
+def _right_spellings(phrases: Phrases, counts: np.ndarray) -> np.ndarray:
+    """For each phrase the one that it is a slip for, or else itself. A slip has no word classes to be judged by."""
+    rarest_first = np.argsort(counts, kind="stable")
+    groups, last_members = group(phrases.without_diacritics().hashes()[rarest_first])
+    commonest = np.empty(len(phrases), np.intp)
+    commonest[rarest_first] = rarest_first[last_members[groups]]
+    is_slip = counts[commonest] >= _LEAD_OF_RIGHT_SPELLING * counts
+    return np.where(is_slip, commonest, np.arange(len(phrases)))
+
+
+def _confidence_needed(weighed: Weighed) -> np.ndarray:
+    needed = np.interp(np.log(weighed.lines.clip(1)), np.log(_FEW_AND_MANY_LINES), _CONFIDENCE_NEEDED)
+    return np.where(weighed.clues["opens with a predicate"], needed.clip(min=_CONFIDENCE_NEEDED_BY_PREDICATE), needed)
 
 
 def _is_established(weighed: Weighed, confidences: np.ndarray) -> np.ndarray:
     """A small corpus is a few documents, in which any phrase of a story recurs. So there a term needs more lines."""
     size = len(weighed.uses.text.tokens)
-    usual = np.interp(size, _SMALL_AND_LARGE_CORPUS, _LINES_OF_TERM)
-    fewer = np.interp(size, _SMALL_AND_LARGE_CORPUS, _LINES_OF_NEW_AND_SURE_TERM)
+
+    def has_lines(in_small_and_large: tuple[int, int]) -> np.ndarray:
+        return np.asarray(weighed.lines >= np.interp(size, _SMALL_AND_LARGE_CORPUS, in_small_and_large))
+
     is_new_and_sure = weighed.clues["seam met never"] & (confidences >= _SURE)
-    return np.asarray(weighed.lines >= np.where(is_new_and_sure, fewer, usual))
+    return np.select(
+        [is_new_and_sure, weighed.clues["met as a word"]],
+        [has_lines(_LINES_OF_NEW_AND_SURE_TERM), has_lines(_LINES_OF_DISPUTED_TERM)],
+        has_lines(_LINES_OF_TERM),
+    )
 
 
 def _stands_by_itself(uses: Uses, confidences: np.ndarray) -> np.ndarray:

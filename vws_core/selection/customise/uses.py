@@ -11,12 +11,18 @@ import pyarrow as pa
 from ...segmenter import Segmenter
 from ...text.phrases import Phrases
 from ...text.tokens import LabelledTokens
-from ...text.word_classes import classes_of
+from ...text.word_classes import WordClass, classes_of
 from ..count.tables import group
 
 _EXAMPLE_TOKENS_ON_EACH_SIDE = 6
 _MOST_EXAMPLE_CHARACTERS = 160
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_BITS_OF_HALF = 32
+
+
+def paired(firsts: np.ndarray, seconds: np.ndarray) -> np.ndarray:
+    """One number for each two, which must be from 0 to 2 ** 31."""
+    return np.asarray(firsts << _BITS_OF_HALF | seconds)
 
 
 @dataclass(frozen=True)
@@ -54,8 +60,16 @@ class SampleText:
         return self.tokens.keys[self._syllable_groups[1]]
 
     @cached_property
-    def word_classes(self) -> np.ndarray:
-        return classes_of(self.syllable_keys).astype(np.int8)[self.syllable_ids]
+    def syllable_classes(self) -> np.ndarray:
+        """By syllable id."""
+        return classes_of(self.syllable_keys).astype(np.int8)
+
+    def classes_at(self, places: np.ndarray) -> np.ndarray:
+        return np.asarray(self.syllable_classes[self.syllable_ids[places]])
+
+    def is_lone(self, *classes: WordClass) -> np.ndarray:
+        """Whether each token is a word by itself, of one of these classes."""
+        return np.asarray(np.isin(self.syllable_classes, classes)[self.syllable_ids] & self.stands_alone)
 
     @cached_property
     def stands_alone(self) -> np.ndarray:
@@ -107,6 +121,8 @@ class Uses:
 
     @classmethod
     def find(cls, text: SampleText, phrases: Phrases) -> "Uses":
+        if not len(phrases):
+            return cls(text, phrases, np.empty(0, np.intp), np.empty(0, np.intp))
         return cls(text, phrases, *phrases.find_in(text.tokens.keys, text.tokens.is_gap))
 
     def of_phrases(self, chosen: np.ndarray) -> "Uses":
@@ -119,6 +135,10 @@ class Uses:
 
     def where(self, is_kept: np.ndarray) -> "Uses":
         return Uses(self.text, self.phrases, self.phrase[is_kept], self.first[is_kept])
+
+    @cached_property
+    def aligned(self) -> "Uses":
+        return self.where(self.is_aligned)
 
     @cached_property
     def last(self) -> np.ndarray:
@@ -149,7 +169,7 @@ class Uses:
         return self.count_distinct(self.text.line_numbers[self.first], is_counted)
 
     def count_distinct(self, labels: np.ndarray, is_counted: np.ndarray) -> np.ndarray:
-        """By phrase, how many different labels its uses have. Labels are numbers from 0 to 2 ** 32."""
+        """By phrase, how many different labels its uses have."""
         return np.bincount(self._tally(labels, is_counted)[0], minlength=len(self.phrases))
 
     def count_commonest(self, labels: np.ndarray, is_counted: np.ndarray) -> np.ndarray:
@@ -170,5 +190,5 @@ class Uses:
         return np.where(highest > 0, -highest % max(1, len(merits)), -1)
 
     def _tally(self, labels: np.ndarray, is_counted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        pairs, sizes = np.unique(self.phrase[is_counted] << 32 | labels[is_counted], return_counts=True)
-        return pairs >> 32, sizes
+        pairs, sizes = np.unique(paired(self.phrase[is_counted], labels[is_counted]), return_counts=True)
+        return pairs >> _BITS_OF_HALF, sizes
