@@ -20,7 +20,7 @@ FRAGMENTS = [
     *"học sinh Học SINH viên Nguyễn Văn hoc khong nghiên cứu TP A v www com http 1 20 3".split(),
     *" " * 12,
     *".,:;/-_@#%+'()<>=^!?&\n\t\r\0\x1f\x85\xa0\u2028\u200b\u200d\ufeff\u0301\u031b\ufe0f…中👩🏽🇻\ud800",
-    *(", ", "://", "...", "a" * 17, "&ocirc;", "&nbsp;", "&#", "<3", ":D", "tuổi", "000", *'"[]*²₂°'),
+    *(", ", "://", "...", "a" * 17, "&ocirc;", "&nbsp;", "&amp;", "amp;", "&#", "<3", ":D", "tuổi", "000", *'"[]*²₂°−'),
 ]
 
 

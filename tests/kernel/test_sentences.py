@@ -42,6 +42,9 @@ Bảng 2.1. Số liệu năm 2020.|Phụ lục II. Mẫu đơn
 Rồi.(1)|Nữa.<sup>2</sup>|~~Cũ.~~|`Mã.`|Kia.†|Hết.
 Phương án 1. Gặp GĐ. Lê An.|Gửi STK. 0123 nhé.
 ## 3. Kết luận
+Giá 5 tr.|Ai mua thì gọi.|Xem tr. 15 nhé.
+Đi thôi。|Trời tối rồi！|Về chưa？|Ừ.
+Hết hàng.|=> Mai có lại.
 **Bước 1.** Vo gạo.|Tôi đã đọc chương 2.|Nó rất hay.
 """.strip().splitlines()
 

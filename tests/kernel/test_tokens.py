@@ -23,6 +23,7 @@ WHOLE = """
     7.350.000 1,5 1,234.56 -5°C +84912345678 37% 5%-10% 10h30 06:45:10 17/9/2025 2026-01-19 1.2.3 192.168.0.1
     90km/h 5.000đ/kg m² 45/2019/QH14 12/2020/TT-BGDĐT 123/QĐ-UBND 29A-123.45 Covid-19 H5N1 C++ C# AT&T TCP/IP
     TP.HCM TP. tp. PGS.TS. ThS. Q.1 U.S.A. v.v. Mr. M'Nông H’Hen don't ki-lô-mét Lê-nin ma_khach_hang __init__
+    −5 -> --> => ==> <=> >= <= -&gt; :'( &amp;nbsp; &amp;amp; c&amp;ocirc;ng &amp;amp;#7879;
     ... !!! :)) :-( :D =)) ;) <3 ^_^ ^^ 👩‍👩‍👦 👏🏽 🇻🇳 ❤️ 1️⃣ 🏳️‍🌈 🏴󠁧󠁢󠁥󠁮󠁧󠁿 हिन्दी 中文
     °C °F 100⁰C 37,5°C 90° 30℃ 5‰ CO₂ H₂SO₄ C₆H₁₂O₆ Ca(OH)₂ Al2(SO4)3 Ca²⁺ Na⁺ 10⁻³ 10⁶ x⁴ km² µg/m³ m/s² 10^3 C/C++
     mô-đun vắc-xin ăng-ten băng-rôn ô-tô a-xít xi-măng sơ-mi áp-phích vi-rút ra-đi-ô e-mail hip-hop check-in Su-30
@@ -180,6 +181,13 @@ def test_remembered_tokens_equal_freshly_read_ones():
         "giá 50_000đ",
         "từ 5_000-10_000 người",
         "dài 384_400,5 km",
+        "lỗ -5_000 đồng",
+        "lỗ −1_250_000đ",
+        "thêm +1_200_000 đồng",
+        "gọi +61 412 345 678",
+        "gọi +84 912 345 600",
+        "gọi 1900 636 099",
+        "năm 1900 40_000 người",
         "năm 2020 40_000 người",
         "tháng 5 200 người",
         "gọi 0912 345 678",

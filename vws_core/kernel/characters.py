@@ -16,15 +16,37 @@ STROKE = 1
 TONE_MARKS = "\u0301\u0300\u0309\u0303\u0323"
 MODIFIER_MARKS = "\u0302\u0306\u031b"
 
-_TABLE_SIZE = 0x20000
-_CLASS_SHIFT, _TONE_SHIFT, _MODIFIER_SHIFT, _FOREIGN_MARK_SHIFT = 32, 36, 39, 41
+# In UTF-8, each byte of a character after its first is TAIL plus so many bits of the code point.
+TAIL = 0x80
+TAIL_BITS = 6
+TAIL_MASK = (1 << TAIL_BITS) - 1
+# The least first byte of a character of two, three and four bytes, and the greatest of any.
+_LEADS_TWO, _LEADS_THREE, _LEADS_FOUR, _LAST_LEAD = 0xC2, 0xE0, 0xF0, 0xF4
+_LEAST_OF_THREE_BYTES = 0x800
+_LEAST_OF_FOUR_BYTES = 0x10000
+_CODE_BITS = 21
+
+# The fields of a character, above its base letter. The table packs them closer, to fit in 32 bits.
+_CLASS_SHIFT = 32
+_TONE_SHIFT = _CLASS_SHIFT + 4
+_MODIFIER_SHIFT = _TONE_SHIFT + 3
+_FOREIGN_MARK_SHIFT = _MODIFIER_SHIFT + 2
 _BASE_BITS = 17
+_TABLE_SIZE = 1 << _BASE_BITS
+_FOREIGN_MARK_VALUES = 13
+
+_FIRST_PICTOGRAPH = 0x2190
+_FIRST_SKIN_TONE, _LAST_SKIN_TONE = 0x1F3FB, 0x1F3FF
+_LAST_IDEOGRAPH = 0x3FFFF
+_FIRST_TAG, _LAST_TAG = 0xE0000, 0xE0FFF
+_PAST_UNICODE = 0x110000
 _AMPERSAND = ord("&")
 _NO_BREAK_SPACE = 0xA0
 
 
 def _classify(character: str) -> int:
-    code, category = ord(character), unicodedata.category(character)
+    code = ord(character)
+    category = unicodedata.category(character)
     if character in "\t\n\v\f\r\x1c\x1d\x1e\x85\u2028\u2029":
         return BREAK
     if character.isspace():
@@ -33,13 +55,13 @@ def _classify(character: str) -> int:
         return CONTROL
     if category == "Cf":
         return INVISIBLE
-    if category[0] == "M" or 0x1F3FB <= code <= 0x1F3FF:  # Skin tones attach as marks do.
+    if category[0] == "M" or _FIRST_SKIN_TONE <= code <= _LAST_SKIN_TONE:  # Skin tones attach as marks do.
         return MARK
     if category == "Nd":
         return DIGIT
     if category[0] == "L":
         return {"Lu": UPPERCASE, "Lt": UPPERCASE, "Ll": LOWERCASE}.get(category, UNCASED)
-    is_pictograph = category in ("So", "Cn") and code >= 0x2190
+    is_pictograph = category in ("So", "Cn") and code >= _FIRST_PICTOGRAPH
     return EMOJI if is_pictograph else SIGN
 
 
@@ -55,9 +77,11 @@ def _without_style(character: str) -> str:
 def _describe(character: str) -> int:
     character = _without_style(character)
     character_class = _classify(character)
-    base, tone, modifier, foreign = character, 0, 0, 0
+    base = character
+    tone = modifier = foreign = 0
     if character in "đĐðÐ":
-        base, modifier = "d", STROKE
+        base = "d"
+        modifier = STROKE
     elif character == "’":
         base = "'"
     elif character in "\u2010\u2011":
@@ -71,9 +95,10 @@ def _describe(character: str) -> int:
             elif mark in MODIFIER_MARKS and not modifier:
                 modifier = 1 + MODIFIER_MARKS.index(mark)
             else:
-                foreign += 1 + ord(mark) % 13
-    traits = character_class | tone << 4 | modifier << 7 | foreign << 9
-    return ord(base) | traits << _BASE_BITS
+                foreign += 1 + ord(mark) % _FOREIGN_MARK_VALUES
+    marks = tone << _TONE_SHIFT | modifier << _MODIFIER_SHIFT | foreign << _FOREIGN_MARK_SHIFT
+    fields = character_class | marks >> _CLASS_SHIFT
+    return ord(base) | fields << _BASE_BITS
 
 
 @constant
@@ -82,14 +107,24 @@ def _descriptions() -> np.ndarray:
 
 
 @inlined
+def is_tail(byte: int) -> bool:
+    return byte & ~TAIL_MASK == TAIL
+
+
+@inlined
+def _field(character: int, first_bit: int, stop_bit: int) -> int:
+    return character >> first_bit & (1 << stop_bit - first_bit) - 1
+
+
+@inlined
 def class_of(character: int) -> int:
-    return character >> _CLASS_SHIFT & 15
+    return _field(character, _CLASS_SHIFT, _TONE_SHIFT)
 
 
 @inlined
 def base_of(character: int) -> int:
     """The code point, in lower case and without marks."""
-    return character & 0x1FFFFF
+    return _field(character, 0, _CODE_BITS)
 
 
 @inlined
@@ -99,12 +134,12 @@ def has_marks(character: int) -> bool:
 
 @inlined
 def tone_of(character: int) -> int:
-    return character >> _TONE_SHIFT & 7
+    return _field(character, _TONE_SHIFT, _MODIFIER_SHIFT)
 
 
 @inlined
 def modifier_of(character: int) -> int:
-    return character >> _MODIFIER_SHIFT & 3
+    return _field(character, _MODIFIER_SHIFT, _FOREIGN_MARK_SHIFT)
 
 
 @inlined
@@ -124,20 +159,24 @@ def _decode_rare(text: Buffer, position: int, end: int) -> tuple[int, int]:
     lead = as_int(text[position])
     if lead == _AMPERSAND:
         return _decode_entity(text, position, end)
-    length = 2 + (lead >= 0xE0) + (lead >= 0xF0)
-    valid = 0xC2 <= lead <= 0xF4 and position + length <= end
+    length = 2 + (lead >= _LEADS_THREE) + (lead >= _LEADS_FOUR)
+    is_valid = _LEADS_TWO <= lead <= _LAST_LEAD and position + length <= end
     code = lead & (0x7F >> length)
     following = position + 1
-    while valid and following < position + length:
-        valid = text[following] & 0xC0 == 0x80
-        code = code << 6 | text[following] & 0x3F
+    while is_valid and following < position + length:
+        is_valid = is_tail(text[following])
+        code = code << TAIL_BITS | text[following] & TAIL_MASK
         following += 1
-    if not valid or code < (1 << 5 * length - 4) * (length > 2):
-        return CONTROL << _CLASS_SHIFT | 0x110000 + lead, position + 1
+    is_overlong = (length == 3 and code < _LEAST_OF_THREE_BYTES) or (length == 4 and code < _LEAST_OF_FOUR_BYTES)
+    if not is_valid or is_overlong:
+        return CONTROL << _CLASS_SHIFT | _PAST_UNICODE + lead, position + 1
     if code < _TABLE_SIZE:
         return _look_up(code), following
-    # Past the table lie CJK ideographs, then the tags and selectors that end some emoji.
-    character_class = UNCASED if code < 0x40000 else MARK if 0xE0000 <= code < 0xE1000 else SIGN
+    character_class = SIGN
+    if code <= _LAST_IDEOGRAPH:
+        character_class = UNCASED
+    elif _FIRST_TAG <= code <= _LAST_TAG:  # These end some emoji.
+        character_class = MARK
     return character_class << _CLASS_SHIFT | code, following
 
 
@@ -161,15 +200,20 @@ def decode(text: Buffer, position: int, end: int) -> tuple[int, int]:
     """
     if position >= end:
         return END, position
-    if text[position] < 0x80 and text[position] != _AMPERSAND:
+    if text[position] < TAIL and text[position] != _AMPERSAND:
         return _look_up(as_int(text[position])), position + 1
     if position + 3 <= end:
         # Vietnamese letters take two or three bytes, and which is hard to guess, so neither costs a branch.
-        lead, second, third = as_int(text[position]), text[position + 1] ^ 0x80, text[position + 2] ^ 0x80
-        is_short = lead < 0xE0
-        code = choose(is_short, (lead & 0x1F) << 6 | second, (lead & 0x0F) << 12 | second << 6 | third)
-        is_valid = choose(is_short, second, second | third) < 0x40
-        if is_valid & (lead >= 0xC2) & (lead < 0xF0) & (is_short | (code >= 0x800)):
+        lead = as_int(text[position])
+        second = text[position + 1] ^ TAIL
+        third = text[position + 2] ^ TAIL
+        is_short = lead < _LEADS_THREE
+        as_two_bytes = (lead & 0x1F) << TAIL_BITS | second
+        as_three_bytes = ((lead & 0x0F) << TAIL_BITS | second) << TAIL_BITS | third
+        code = choose(is_short, as_two_bytes, as_three_bytes)
+        has_tails = choose(is_short, second, second | third) <= TAIL_MASK
+        has_lead = (lead >= _LEADS_TWO) & (lead < _LEADS_FOUR)
+        if has_lead & has_tails & (is_short | (code >= _LEAST_OF_THREE_BYTES)):
             return _look_up(code), position + 3 - is_short
     return _decode_rare(text, position, end)
 

@@ -57,9 +57,11 @@ def _emit_uneven_gaps(
 
 @stage
 def emit_inline(work: Buffer, first: int, stop: int, text: Buffer, start: int, end: int, out: Buffer, size: int) -> int:
-    starts, ends, joined = unchecked(work.start), unchecked(work.end), unchecked(work.joined)
+    starts = unchecked(work.start)
+    ends = unchecked(work.end)
+    joined = unchecked(work.joined)
     copy_bytes(out, size, text, start, end - start)
-    uneven = 0
+    uneven = 0  # Whether any joined gap is other than one byte wide.
     for block in range(first, stop - 1, BLOCK):
         joins = first_bits(match_64_bytes(joined, block, 1, 0), stop - 1 - block)
         while joins:
@@ -67,13 +69,17 @@ def emit_inline(work: Buffer, first: int, stop: int, text: Buffer, start: int, e
             joins = without_lowest_bit(joins)
             out[size + ends[gap] - start] = _UNDERSCORE
             uneven |= starts[gap + 1] - ends[gap] - 1
-    return _emit_uneven_gaps(work, first, stop, text, start, end, out, size) if uneven else size + end - start
+    if uneven:
+        return _emit_uneven_gaps(work, first, stop, text, start, end, out, size)
+    return size + end - start
 
 
 @stage
 def emit_tokens(work: Buffer, first: int, stop: int, text: Buffer, readable: int, out: Buffer, size: int) -> int:
     """Leaves a space after the last token too."""
-    starts, ends, joined = unchecked(work.start), unchecked(work.end), unchecked(work.joined)
+    starts = unchecked(work.start)
+    ends = unchecked(work.end)
+    joined = unchecked(work.joined)
     for index in range(first, stop):
         size = _copy_short(out, size, text, starts[index], ends[index], readable)
         out[size] = choose(joined[index] != 0, _UNDERSCORE, _SPACE)
@@ -94,7 +100,9 @@ def emit_words(
     count: int,
     form: int,
 ) -> tuple[int, int]:
-    starts, ends, joined = unchecked(work.start), unchecked(work.end), unchecked(work.joined)
+    starts = unchecked(work.start)
+    ends = unchecked(work.end)
+    joined = unchecked(work.joined)
     for index in range(first, stop):
         ends_word = joined[index] == 0
         size = _copy_short(out, size, text, starts[index], choose(ends_word, ends[index], starts[index + 1]), readable)
@@ -111,10 +119,10 @@ def emit_words(
 def count_characters(text: Buffer, start: int, end: int, readable: int) -> int:
     """All bytes but those that go on from another."""
     if end - start < BLOCK and start + BLOCK <= readable:
-        return end - start - bit_count(first_bits(match_64_bytes(text, start, 0x80, 0x3F), end - start))
+        return end - start - bit_count(first_bits(match_64_bytes(text, start, ch.TAIL, ch.TAIL_MASK), end - start))
     count = 0
     for position in range(start, end):
-        count += text[position] & 0xC0 != 0x80
+        count += not ch.is_tail(text[position])
     return count
 
 
@@ -133,9 +141,12 @@ def emit_spans(
 
     `span` is the line's start, its end and the readable size. `offset` counts the row's characters so far.
     """
-    starts, ends, joined = unchecked(work.start), unchecked(work.end), unchecked(work.joined)
+    starts = unchecked(work.start)
+    ends = unchecked(work.end)
+    joined = unchecked(work.joined)
     position, end, readable = span
-    word_starts, word_ends = unchecked(marks), unchecked(marks[len(marks) // 2 :])
+    word_starts = unchecked(marks)
+    word_ends = unchecked(marks[len(marks) // 2 :])
     for index in range(first, stop):
         offset += count_characters(text, position, starts[index], readable)
         # A later syllable writes where the next word's start is about to go.
@@ -149,12 +160,13 @@ def emit_spans(
 
 @stage
 def emit_analysis(work: Buffer, first: int, stop: int, marks: Buffer, count: int) -> int:
-    """Writes the records of `calls.TOKEN`."""
+    """Writes the records of `calls.analysis.TOKEN`."""
     for index in range(first, stop):
-        flags = work.joined[index] | work.is_bare[index] << 8 | (index == first) << 16
+        stage_and_kind = work.stage[index] << STAGE_SHIFT | work.kind[index]
+        four_bytes = stage_and_kind | work.joined[index] << 8 | work.is_bare[index] << 16 | (index == first) << 24
         marks[count] = work.key[index]
         marks[count + 1] = work.start[index]
         marks[count + 2] = work.end[index]
-        marks[count + 3] = work.score[index] << 32 | flags << 8 | work.stage[index] << STAGE_SHIFT | work.kind[index]
+        marks[count + 3] = work.score[index] << 32 | four_bytes
         count += ANALYSIS_FIELDS
     return count

@@ -1,4 +1,4 @@
-"""Where an emoticon, an emoji or a run of one sign ends."""
+"""Where an emoticon, an arrow, an emoji or a run of one sign ends."""
 
 from ..model.layout import EDGE, SYMBOL, VIETNAMESE
 from . import characters as ch
@@ -8,7 +8,7 @@ from .characters import base_of, class_of, visible
 from .compiling import rule
 from .folding import is_among
 from .intrinsics import Buffer
-from .signs import COLON, HYPHEN, LESS, has_role
+from .signs import COLON, EQUALS, GREATER, HYPHEN, LESS, has_role
 from .word_sets import is_letter, word_set
 
 _THREE, _V = b"3v"
@@ -54,8 +54,8 @@ def emoticon_end(text: Buffer, first: int, position: int, end: int, before: tupl
     if (eyes == signs.CARET or eyes == HYPHEN) and base_of(mouth) == signs.UNDERSCORE:
         second_eye, position = visible(text, position, end)
         return position if second_eye == first else 0
-    if eyes == COLON or eyes == signs.SEMICOLON or eyes == signs.EQUALS:
-        if base_of(mouth) == HYPHEN:
+    if eyes == COLON or eyes == signs.SEMICOLON or eyes == EQUALS:
+        if base_of(mouth) == HYPHEN or (eyes == COLON and has_role(mouth, signs.NOSE)):
             mouth, position = visible(text, position, end)
         if not has_role(mouth, signs.MOUTH) or ch.tone_of(mouth) or ch.modifier_of(mouth):
             return 0
@@ -78,6 +78,25 @@ def emoticon_end(text: Buffer, first: int, position: int, end: int, before: tupl
         if _is_plain_text(eyes, mouth, before, next_word):
             return 0
     return position
+
+
+@rule
+def operator_end(text: Buffer, first: int, position: int, end: int) -> int:
+    """The end of an arrow such as `->`, `==>` or `<=>`, or of `<=` or `>=`. Otherwise 0."""
+    opening = base_of(first)
+    character, following = visible(text, position, end)
+    if opening == LESS or opening == GREATER:
+        if base_of(character) != EQUALS:
+            return 0
+        after, beyond = visible(text, following, end)
+        if has_role(after, signs.OPENS | signs.CLOSES):
+            return 0  # It is the eyes of `=))`.
+        return beyond if opening == LESS and base_of(after) == GREATER else following
+    if opening != HYPHEN and opening != EQUALS:
+        return 0
+    while character == first:
+        character, following = visible(text, following, end)
+    return following if base_of(character) == GREATER else 0
 
 
 @rule

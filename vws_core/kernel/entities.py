@@ -9,7 +9,8 @@ from .intrinsics import Buffer, as_int, constant
 from .tables import BUCKET, build_table, extend, extend_all, find, mix
 
 _MAX_LENGTH = 8  # Between `&` and `;`. So many bytes fit in an integer.
-_SEMICOLON, _HASH, _ZERO, _NINE, _A, _X, _Z = b";#09axz"
+_MOST_ESCAPES = 4
+_AMPERSAND, _SEMICOLON, _HASH, _ZERO, _NINE, _A, _X, _Z = b"&;#09axz"
 _SMALL = 0x20  # The bit that makes an ASCII letter small.
 
 
@@ -41,9 +42,8 @@ def _numbered(text: Buffer, start: int, stop: int) -> int:
 
 
 @rule
-def read_entity(text: Buffer, ampersand: int, end: int) -> tuple[int, int]:
-    """The code point that an entity stands for, or 0 if this is none, and where the entity ends."""
-    start = ampersand + 1
+def _read_name(text: Buffer, start: int, end: int) -> tuple[int, int]:
+    """The code point that the name after an ampersand stands for, or 0, and where its semicolon ends."""
     name = 0
     for position in range(start, min(end, start + _MAX_LENGTH + 1)):
         byte = as_int(text[position])
@@ -55,3 +55,22 @@ def read_entity(text: Buffer, ampersand: int, end: int) -> tuple[int, int]:
             break
         name = name << 8 | byte
     return 0, start
+
+
+@rule
+def read_entity(text: Buffer, ampersand: int, end: int) -> tuple[int, int]:
+    """The code point that an entity stands for, and where it ends. A lone ampersand stands for itself.
+
+    Scraped text is often escaped more than once, as in `&amp;nbsp;`.
+    """
+    code = as_int(_AMPERSAND)
+    position = ampersand + 1
+    for _ in range(_MOST_ESCAPES):
+        inner_code, inner_end = _read_name(text, position, end)
+        if inner_code == 0:
+            break
+        code = inner_code
+        position = inner_end
+        if code != _AMPERSAND:
+            break
+    return code, position

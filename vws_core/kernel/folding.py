@@ -32,6 +32,10 @@ from .compiling import inlined, stage
 from .intrinsics import Buffer, as_int, choose, constant
 from .tables import build_table, extend, extend_all, find, mix
 
+_A, _Z = b"az"
+_LAST_PLACE = MAX_PACKED_LETTERS - 1
+_MARKS_SHIFT = 24  # In a hash, marks are added above any base letter.
+_TONES_MASK = 0xFF  # Several tones add up, in a token that is hashed.
 _CASED = 1 << ch.LOWERCASE | 1 << ch.UPPERCASE
 BLANK_KEY = 1 << LETTER_BITS  # No token has a second letter and no first.
 
@@ -46,7 +50,7 @@ _RIMES = (
 
 def pack(letters: str) -> int:
     """The key of up to eight ASCII letters."""
-    return sum((ord(letter) - 96) << LETTER_BITS * place for place, letter in enumerate(letters))
+    return sum((ord(letter) & LETTER_MASK) << LETTER_BITS * place for place, letter in enumerate(letters))
 
 
 def key_set(words: list[str]) -> np.ndarray:
@@ -64,8 +68,7 @@ def _syllable_shapes() -> np.ndarray:
     return key_set([shape for shape in shapes if len(shape) <= MAX_PACKED_LETTERS])
 
 
-_Y, _I, _QUY = pack("y"), pack("i"), pack("quy")
-_U = pack("u")
+_I, _U, _Y, _QUY = map(pack, ("i", "u", "y", "quy"))
 _NUMERALS = pack("viii"), pack("xiii")
 _BEFORE_EITHER_I_OR_Y = sum(1 << pack(letter) for letter in "hklmstv")
 
@@ -113,6 +116,19 @@ def _length_unstretched(letters: int, modifiers: int, tone: int, count: int, rep
     return length if is_syllable else count
 
 
+@inlined
+def _type_of(classes: int, repeated_classes: int, first_case: int) -> int:
+    """From a bit for each class of character in a token, for each that comes twice, and for its first case."""
+    has_digit = classes & 1 << ch.DIGIT != 0
+    if not classes & _CASED:
+        return NUMBER if has_digit and not classes & 1 << ch.UNCASED else OTHER
+    if has_digit:
+        return OTHER
+    if repeated_classes & 1 << ch.UPPERCASE and not classes & 1 << ch.LOWERCASE:
+        return ALLUPPER
+    return UPPER if first_case == 1 << ch.UPPERCASE else LOWER
+
+
 @stage
 def fold_from(text: Buffer, position: int, end: int, least_class: int) -> tuple[int, int, int]:
     """Folds characters of at least some class. Gives the key, the kind and where they end."""
@@ -129,30 +145,26 @@ def fold_from(text: Buffer, position: int, end: int, least_class: int) -> tuple[
             break
         position = cursor
         if character_class != ch.MARK:
-            base, bit = ch.base_of(character), 1 << character_class
-            unpackable |= not 97 <= base <= 122
-            letters |= choose(count < MAX_PACKED_LETTERS, base & LETTER_MASK, 0) << LETTER_BITS * (count & 7)
+            base = ch.base_of(character)
+            bit = 1 << character_class
+            unpackable |= not _A <= base <= _Z
+            letters |= choose(count < MAX_PACKED_LETTERS, base & LETTER_MASK, 0) << LETTER_BITS * (count & _LAST_PLACE)
             repeats = choose(base == last_base, repeats + 1, 0)
             last_base = base
             hashed = mix(hashed) ^ base
             first_case = choose(first_case != 0, first_case, bit & _CASED)
-            classes, repeated_classes = classes | bit, repeated_classes | classes & bit
+            repeated_classes |= classes & bit
+            classes |= bit
             count += 1
         if ch.has_marks(character) | (count == 0):
             foreign = ch.foreign_marks_of(character)
             unpackable |= foreign | tone * ch.tone_of(character) | (count == 0)
-            modifiers |= ch.modifier_of(character) << MODIFIER_BITS * (count - 1 & 7)
-            tone = (tone + ch.tone_of(character)) & 0xFF
-            hashed = as_int(np.uint64(hashed) + np.uint64((ch.modifier_of(character) + 4 * foreign) << 24))
+            modifiers |= ch.modifier_of(character) << MODIFIER_BITS * (count - 1 & _LAST_PLACE)
+            tone = (tone + ch.tone_of(character)) & _TONES_MASK
+            marks = foreign << MODIFIER_BITS | ch.modifier_of(character)
+            hashed = as_int(np.uint64(hashed) + np.uint64(marks << _MARKS_SHIFT))
 
-    if not classes & _CASED:
-        kind = NUMBER if classes & (1 << ch.DIGIT | 1 << ch.UNCASED) == 1 << ch.DIGIT else OTHER
-    elif classes & 1 << ch.DIGIT:
-        kind = OTHER
-    elif repeated_classes & 1 << ch.UPPERCASE and not classes & 1 << ch.LOWERCASE:
-        kind = ALLUPPER
-    else:
-        kind = UPPER if first_case == 1 << ch.UPPERCASE else LOWER
+    kind = _type_of(classes, repeated_classes, first_case)
     if repeats and not unpackable:
         count = _length_unstretched(letters, modifiers, tone, count, repeats)
         letters &= (1 << LETTER_BITS * min(count, MAX_PACKED_LETTERS)) - 1

@@ -3,14 +3,16 @@
 import numpy as np
 from numpy.typing import DTypeLike
 
-_CACHE_LINE, _HUGE_PAGE = 64, 1 << 21
+_CACHE_LINE = 64
+_HUGE_PAGE = 1 << 21
+_LEAST_ON_HUGE_PAGES = _HUGE_PAGE // 4
 _MOST_REUSED_BY_MALLOC = 1 << 25
 
 
 def table_memory(count: int, element: DTypeLike) -> np.ndarray:
     """Zeros that start on a cache line or, if many, on a huge page, which NumPy then asks Linux for."""
     size = count * np.dtype(element).itemsize
-    alignment = _CACHE_LINE if size < _HUGE_PAGE // 4 else _HUGE_PAGE
+    alignment = _CACHE_LINE if size < _LEAST_ON_HUGE_PAGES else _HUGE_PAGE
     block = np.empty(size + 2 * alignment, np.uint8)
     aligned = block[-block.ctypes.data % alignment :][:size]
     aligned[:] = 0

@@ -95,7 +95,8 @@ def segment_rows(
     while row < len(offsets) - 1:
         for number in range(_decide_group(work, plan, text, readable, offsets, row, position)):
             line = work.lines[number]
-            first, stop = line.first, line.stop
+            first = line.first
+            stop = line.stop
             position = line.end
             if form == emit.INLINE:
                 size = emit.emit_inline(work, first, stop, text, line.start, line.end, unchecked(out), size)
@@ -149,8 +150,10 @@ def describe_gaps(
         if done == len(gaps) or gaps[done] >= lines[line + 1]:
             continue
         for index in range(FIRST, stop):
-            work.key[index], work.kind[index] = keys[index - shift], kinds[index - shift]
-        work.lines[0].first, work.lines[0].stop = FIRST, stop
+            work.key[index] = keys[index - shift]
+            work.kind[index] = kinds[index - shift]
+        work.lines[0].first = FIRST
+        work.lines[0].stop = stop
         first = as_int(FIRST)
         stop = close_line(work, stop)
         mix_keys(work, first, stop, spelling)

@@ -33,37 +33,46 @@ _SPACE, _DOT, _COMMA, _A, _Z = b" .,AZ"
 _IN_USE = 1 << 56
 _NO_MATCH = -1
 _NOT_REMEMBERED = -1
-# An entry is a RECORD: two integers of bytes, the key, and the token's kind with these fields above it.
+# The integers of a remembered entry. Its shape is the token's kind, with the fields below shifted above it.
+_LOW, _HIGH, _KEY, _SHAPE = range(RECORD)
+# A probe, and a token that waits to be remembered, hold the same two integers of bytes, and then these.
+_ENTRY, _PLACE = range(_HIGH + 1, RECORD)
 _PAYLOAD_SHIFT = 8
 _LENGTH_SHIFT = 16
-_SLOT_SHIFT = 32
+_LENGTH_MASK = 0xFF
+_NUMBER_SHIFT = 32
 _ENDS_AT_ONCE = 16
-_LOW_MULTIPLIER, _HIGH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)
+_LOW_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_HIGH_MULTIPLIER = np.uint64(0xC2B2AE3D27D4EB4F)
+_HOMES = REMEMBERED_TOKENS // 2  # Each holds an entry and its spare.
+_HOME_SHIFT = np.uint64(48)  # The upper bits of a product are the best mixed.
 
 
 @constant
 def _masks() -> np.ndarray:
     """For each length, two integers that keep so many bytes."""
-    return (255 * (np.arange(CHUNK_BYTES) < np.arange(CHUNK_BYTES)[:, None])).astype(np.uint8).view(np.int64).ravel()
+    is_kept = np.arange(CHUNK_BYTES) < np.arange(CHUNK_BYTES)[:, None]
+    return np.where(is_kept, 0xFF, 0).astype(np.uint8).view(np.int64).ravel()
 
 
 @inlined
 def _entry_for(text: Buffer, position: int, length: int, salt: int) -> tuple[int, int, int]:
     """Where a short chunk is remembered, and the two integers that stand for its bytes there."""
     masks = unchecked(_masks())
-    low = eight_bytes(text, position) & masks[2 * length] ^ salt
-    high = eight_bytes(text, position + 8) & masks[2 * length + 1] | _IN_USE
+    low = (eight_bytes(text, position) & masks[2 * length]) ^ salt
+    high = (eight_bytes(text, position + 8) & masks[2 * length + 1]) | _IN_USE
     hashed = np.uint64(low) * _LOW_MULTIPLIER + np.uint64(high) * _HIGH_MULTIPLIER
-    return 2 * RECORD * (as_int(hashed >> np.uint64(48)) & REMEMBERED_TOKENS // 2 - 1), low, high
+    home = as_int(hashed >> _HOME_SHIFT) & (_HOMES - 1)
+    return 2 * RECORD * home, low, high
 
 
 @inlined
 def _recall(remembered: Buffer, entry: int, low: int, high: int) -> bool:
     """Whether a chunk is remembered. Each entry has a spare for newcomers, which swap in when they are seen again."""
-    if remembered[entry] == low and remembered[entry + 1] == high:
+    if remembered[entry + _LOW] == low and remembered[entry + _HIGH] == high:
         return True
     spare = entry + RECORD
-    if remembered[spare] != low or remembered[spare + 1] != high:
+    if remembered[spare + _LOW] != low or remembered[spare + _HIGH] != high:
         return False
     for field in range(RECORD):
         remembered[entry + field], remembered[spare + field] = remembered[spare + field], remembered[entry + field]
@@ -83,9 +92,10 @@ def _find_chunk_ends(work: Buffer, text: Buffer, position: int, end: int, readab
     while block < limit and block + LOOKAHEAD <= readable:
         prefetch(text, block + _READ_AHEAD)
         spaces = match_64_bytes(text, block, _SPACE, 0)
-        stops = spaces | match_64_bytes(text, block, _COMMA, 0) & match_64_bytes(text, block + 1, _SPACE, 0)
-        length = min(trailing_zeros(match_64_bytes(text, block, 0, _SPACE - 1)), end - block)
-        stops = first_bits(stops, length)
+        commas = match_64_bytes(text, block, _COMMA, 0) & match_64_bytes(text, block + 1, _SPACE, 0)
+        controls = match_64_bytes(text, block, 0, _SPACE - 1)
+        length = min(trailing_zeros(controls), end - block)
+        stops = first_bits(spaces | commas, length)
         # Writing a few too many is cheaper than a loop whose length the CPU cannot guess.
         cursor = count
         count += bit_count(stops)
@@ -96,7 +106,8 @@ def _find_chunk_ends(work: Buffer, text: Buffer, position: int, end: int, readab
             cursor += _ENDS_AT_ONCE
         block += length
         if length < BLOCK or block == end:
-            chunk_ends[count], chunk_ends[count + 1] = block, min(block + 1, end)
+            chunk_ends[count] = block
+            chunk_ends[count + 1] = min(block + 1, end)
             return count + 1
     chunk_ends[count] = limit
     return count
@@ -106,7 +117,10 @@ def _find_chunk_ends(work: Buffer, text: Buffer, position: int, end: int, readab
 def _note_fresh(work: Buffer, plan: Buffer, fresh: int, index: int, entry: int, low: int, high: int) -> int:
     """Queues a token that was read afresh. Its syllable is looked up later, once that memory has arrived."""
     queue = unchecked(work.fresh)
-    queue[fresh], queue[fresh + 1], queue[fresh + 2], queue[fresh + 3] = index, entry, low, high
+    queue[fresh + _LOW] = low
+    queue[fresh + _HIGH] = high
+    queue[fresh + _ENTRY] = entry
+    queue[fresh + _PLACE] = index
     if plan.syllables[ACCENTED]:
         syllables = int64_at(plan.syllables[ACCENTED])
         prefetch(syllables, home_of(extend(0, mix(unchecked(work.key)[index])), buckets_of(syllables)))
@@ -115,32 +129,41 @@ def _note_fresh(work: Buffer, plan: Buffer, fresh: int, index: int, entry: int, 
 
 @stage
 def _remember_fresh(work: Buffer, plan: Buffer, fresh: int) -> None:
-    queue, remembered = unchecked(work.fresh), unchecked(work.remembered)
-    for place in range(0, fresh, RECORD):
-        index, entry = queue[place], queue[place + 1]
+    queue = unchecked(work.fresh)
+    remembered = unchecked(work.remembered)
+    for waiting in range(0, fresh, RECORD):
+        index = queue[waiting + _PLACE]
         key = work.key[index]
-        slot = payload = 0
+        number = payload = 0
         if plan.syllables[ACCENTED]:
-            payload, slot = payload_and_value(int64_at(plan.syllables[ACCENTED]), extend(0, mix(key)))
-        work.syllable_number[index], work.syllable[index] = slot, payload
-        if entry >= 0:
-            length = work.end[index] - work.start[index]
-            shape = slot << _SLOT_SHIFT | length << _LENGTH_SHIFT | payload << _PAYLOAD_SHIFT | work.kind[index]
-            entry += RECORD * (remembered[entry + 1] != 0)
-            remembered[entry], remembered[entry + 1] = queue[place + 2], queue[place + 3]
-            remembered[entry + 2], remembered[entry + 3] = key, shape
+            payload, number = payload_and_value(int64_at(plan.syllables[ACCENTED]), extend(0, mix(key)))
+        work.syllable_number[index] = number
+        work.syllable[index] = payload
+        entry = queue[waiting + _ENTRY]
+        if entry == _NOT_REMEMBERED:
+            continue
+        if remembered[entry + _HIGH] & _IN_USE:
+            entry += RECORD  # Its spare.
+        length = work.end[index] - work.start[index]
+        shape = number << _NUMBER_SHIFT | length << _LENGTH_SHIFT | payload << _PAYLOAD_SHIFT | work.kind[index]
+        remembered[entry + _LOW] = queue[waiting + _LOW]
+        remembered[entry + _HIGH] = queue[waiting + _HIGH]
+        remembered[entry + _KEY] = key
+        remembered[entry + _SHAPE] = shape
 
 
 @stage
 def _free_final_stop(work: Buffer, plan: Buffer, text: Buffer, first: int, stop: int) -> int:
     """At the end of a line `C.` is a letter and a full stop, not an initial."""
-    start, end = work.start[stop - 1], work.end[stop - 1]
+    start = work.start[stop - 1]
+    end = work.end[stop - 1]
     if stop == first or end - start != 2 or not _A <= text[start] <= _Z or text[end - 1] != _DOT:
         return stop
     work.end[stop - 1] = work.start[stop] = end - 1
     work.end[stop] = end
     work.key[stop - 1], work.kind[stop - 1] = fold(text, start, end - 1)
-    work.key[stop], work.kind[stop] = fold(text, end - 1, end)[0], SYMBOL
+    work.key[stop] = fold(text, end - 1, end)[0]
+    work.kind[stop] = SYMBOL
     fresh = 0
     for index in range(stop - 1, stop + 1):
         fresh = _note_fresh(work, plan, fresh, index, _NOT_REMEMBERED, 0, 0)
@@ -155,34 +178,41 @@ def _prepare_probes(work: Buffer, text: Buffer, chunk_end: int, chunks: int, sal
     for chunk in range(chunks):
         start = chunk_end + (text[chunk_end] == _SPACE)
         chunk_end = unchecked(work.chunk_end)[chunk]
-        entry, low, high = _entry_for(text, start, (chunk_end - start) & CHUNK_BYTES - 1, salt)
+        length = chunk_end - start
+        entry, low, high = _entry_for(text, start, length & (CHUNK_BYTES - 1), salt)
         prefetch(work.remembered, entry)
-        probes[RECORD * chunk], probes[RECORD * chunk + 1], probes[RECORD * chunk + 2] = start, entry, low
-        probes[RECORD * chunk + 3] = choose((chunk_end - start) & -CHUNK_BYTES == 0, high, _NO_MATCH)
+        probe = RECORD * chunk
+        probes[probe + _LOW] = low
+        probes[probe + _HIGH] = choose(np.uint64(length) < np.uint64(CHUNK_BYTES), high, _NO_MATCH)
+        probes[probe + _ENTRY] = entry
+        probes[probe + _PLACE] = start
 
 
 @inlined
 def _copy_token(work: Buffer, entry: int, index: int, start: int) -> int:
     """Makes a remembered token the line's next one, and gives its end."""
-    shape = unchecked(work.remembered)[entry + 3]
-    end = start + (shape >> _LENGTH_SHIFT & 0xFF)
-    unchecked(work.key)[index] = unchecked(work.remembered)[entry + 2]
+    shape = unchecked(work.remembered)[entry + _SHAPE]
+    end = start + (shape >> _LENGTH_SHIFT & _LENGTH_MASK)
+    unchecked(work.key)[index] = unchecked(work.remembered)[entry + _KEY]
     unchecked(work.start)[index] = start
     unchecked(work.end)[index] = end
     unchecked(work.kind)[index] = shape
     unchecked(work.syllable)[index] = shape >> _PAYLOAD_SHIFT
-    unchecked(work.syllable_number)[index] = shape >> _SLOT_SHIFT
+    unchecked(work.syllable_number)[index] = shape >> _NUMBER_SHIFT
     return end
 
 
 @stage
 def _copy_whole_chunks(work: Buffer, chunk: int, chunks: int, index: int) -> tuple[int, int, int]:
     """Runs while each chunk is one remembered token. Gives the chunk, index and position where that stopped."""
-    remembered, probes = unchecked(work.remembered), unchecked(work.probe)
+    remembered = unchecked(work.remembered)
+    probes = unchecked(work.probe)
     position = 0
     while chunk < chunks:
-        position, entry = probes[RECORD * chunk], probes[RECORD * chunk + 1]
-        if remembered[entry] != probes[RECORD * chunk + 2] or remembered[entry + 1] != probes[RECORD * chunk + 3]:
+        probe = RECORD * chunk
+        position = probes[probe + _PLACE]
+        entry = probes[probe + _ENTRY]
+        if remembered[entry + _LOW] != probes[probe + _LOW] or remembered[entry + _HIGH] != probes[probe + _HIGH]:
             break
         position = _copy_token(work, entry, index, position)
         index += 1
@@ -251,6 +281,7 @@ def scan_line(
 def close_line(work: Buffer, stop: int) -> int:
     """Puts blanks after a line's last token, and gives where the next line may start."""
     for index in range(stop, stop + BLANKS):
-        unchecked(work.key)[index], unchecked(work.kind)[index] = BLANK_KEY, EDGE
+        unchecked(work.key)[index] = BLANK_KEY
+        unchecked(work.kind)[index] = EDGE
         unchecked(work.syllable)[index] = unchecked(work.syllable_number)[index] = 0
     return stop + BLANKS

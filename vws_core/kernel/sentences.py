@@ -136,9 +136,9 @@ def split_rows(
                 state = _write(form, text, (start, sentence_end), out, marks, state)
                 start = _NONE
             in_quotes &= not ends_line
-        has_sentences = state[1] > count
-        size, count = state[:2]
-        if form == emit.TOKENS and has_sentences:
+        count_before = count
+        size, count, _, _ = state
+        if form == emit.TOKENS and count > count_before:
             size -= 1
         written = row_ends[row] = size if form <= emit.LINES else count
     return written

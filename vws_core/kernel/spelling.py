@@ -18,7 +18,7 @@ from ..model.layout import (
 from .compiling import inlined, stage
 from .folding import bare
 from .intrinsics import Buffer, choose, first_bits, match_64_bytes, trailing_zeros, unchecked, without_lowest_bit
-from .state import BLANKS, FIRST, MIXED
+from .state import BLANKS, BLOCK, FIRST, MIXED
 from .tables import PAYLOAD
 
 # Grades of evidence that diacritics were left out. From _STRONG up a spelling is rare in accented text.
@@ -26,6 +26,8 @@ _SOME = 2
 _STRONG = 4
 _ENOUGH = 7
 _PROOF = 10
+_LEAST_STRONG = _STRONG << EVIDENCE_SHIFT  # As a payload.
+_TOKENS_PER_GRADE = 3  # In a line with accents, each grade of evidence speaks for this many tokens.
 _TITLE_RUN = 7
 _ENGLISH_RUN = 4
 IN_ENGLISH = 2
@@ -36,7 +38,7 @@ _NEARBY = 5
 
 @inlined
 def _holds_any(column: Buffer, least: int, most: int, first: int, stop: int) -> bool:
-    for block in range(first, stop, 64):
+    for block in range(first, stop, BLOCK):
         if first_bits(match_64_bytes(column, block, least, most - least), stop - block):
             return True
     return False
@@ -44,8 +46,8 @@ def _holds_any(column: Buffer, least: int, most: int, first: int, stop: int) -> 
 
 @inlined
 def _replace_long_runs(column: Buffer, value: int, length: int, stop: int, replacement: int) -> None:
-    for block in range(FIRST, stop, 64 - length):
-        run_starts = members = first_bits(match_64_bytes(column, block, value, 0), min(63, stop - block))
+    for block in range(FIRST, stop, BLOCK - length):
+        run_starts = members = first_bits(match_64_bytes(column, block, value, 0), min(BLOCK - 1, stop - block))
         for distance in range(1, length):
             run_starts &= members >> distance
         while run_starts:
@@ -56,6 +58,13 @@ def _replace_long_runs(column: Buffer, value: int, length: int, stop: int, repla
                 member += 1
 
 
+@inlined
+def _has_both_cases(types: Buffer, first: int, stop: int) -> bool:
+    if not _holds_any(types, LOWER, LOWER, first, stop):
+        return False
+    return _holds_any(types, UPPER, ALLUPPER, first, stop) or _holds_any(types, CASELESS, CASELESS, first, stop)
+
+
 @stage
 def assign_types(work: Buffer, lines: int, stop: int, adapts: bool) -> None:
     """Types are the scanner's, but CASELESS in a line of one case, in shouted syllables and in long titles."""
@@ -64,16 +73,14 @@ def assign_types(work: Buffer, lines: int, stop: int, adapts: bool) -> None:
     for index in range(FIRST - BLANKS, FIRST):
         types[index] = EDGE
     for index in range(FIRST, stop):
-        types[index] = choose(adapts & (kinds[index] == ALLUPPER | VIETNAMESE), CASELESS, kinds[index] & TYPE_MASK)
+        is_shouted = kinds[index] == ALLUPPER | VIETNAMESE
+        types[index] = choose(adapts & is_shouted, CASELESS, kinds[index] & TYPE_MASK)
     if not adapts:
         return
     for number in range(lines):
         first = work.lines[number].first
         last = work.lines[number].stop
-        has_capital = _holds_any(types, UPPER, ALLUPPER, first, last) or _holds_any(
-            types, CASELESS, CASELESS, first, last
-        )
-        if not (has_capital and _holds_any(types, LOWER, LOWER, first, last)):
+        if not _has_both_cases(types, first, last):
             for index in range(first, last):
                 types[index] = choose(types[index] < NUMBER, CASELESS, types[index])
     _replace_long_runs(types, UPPER, _TITLE_RUN, stop, CASELESS)
@@ -107,15 +114,15 @@ def _evidence(payload: int) -> int:
 def _is_doubtful(payloads: Buffer, first: int, stop: int) -> bool:
     """Among accents, one odd spelling in a long line is no reason to read the line twice."""
     total = 0
-    for block in range(first, stop, 64):
-        strong = first_bits(match_64_bytes(payloads, block, _STRONG << EVIDENCE_SHIFT, 0x7F), stop - block)
+    for block in range(first, stop, BLOCK):
+        strong = first_bits(match_64_bytes(payloads, block, _LEAST_STRONG, PAYLOAD - _LEAST_STRONG), stop - block)
         while strong:
             evidence = _evidence(payloads[block + trailing_zeros(strong)])
             strong = without_lowest_bit(strong)
             if evidence == _PROOF:
                 return True
             total += evidence
-    return total >= _ENOUGH - 1 and total >= (stop - first) // 3
+    return total >= _ENOUGH - 1 and total >= (stop - first) // _TOKENS_PER_GRADE
 
 
 @inlined

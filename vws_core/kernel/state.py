@@ -88,6 +88,11 @@ PLAN = np.dtype(
 # Its tokens run from `first` to `stop`. Its bytes start at `start`, and those of its break end at `end`.
 LINE = np.dtype([(name, np.int64) for name in ("first", "stop", "start", "break_start", "end", "ends_row", "spelling")])
 
+
+def _columns(element: type, *names: str) -> list[tuple[str, type, int]]:
+    return [(name, element, _PLACES) for name in names]
+
+
 # Gap i lies after token i, and pair i is tokens i and i + 1.
 WORKSPACE = np.dtype(
     [
@@ -97,30 +102,22 @@ WORKSPACE = np.dtype(
         ("fresh", np.int64, RECORD * (STRETCH_BYTES + 2)),
         ("lines", LINE, GROUP_TOKENS // BLANKS),
         ("table_indexes", np.int32, len(TABLES) * BLOCK),
-        *(
-            (name, np.int64, _PLACES)
-            for name in ("start", "end", "key", "mixed", "hashed", "home", "words_from", "words_to", "pair_weights")
-        ),
-        *(
-            (name, np.int32, _PLACES)
-            for name in ("syllable_number", "syllable_row", "pair_row", "candidate", "score", "saved_score")
-        ),
-        *(
-            (name, np.uint8, _PLACES)
-            for name in (
-                "kind",
-                "type",
-                "syllable",
-                "pair",
-                "echo",
-                "is_bare",
-                "sure_length",
-                "was_word",
-                "english",
-            )
-        ),
-        ("longer", np.uint16, _PLACES),
-        *((name, np.uint8, _PLACES) for name in ("joined", "stage", "saved_joined", "saved_stage")),
+        # What the scanner finds: a token's bytes, its key, and its syllable's number and payload in the model.
+        *_columns(np.int64, "start", "end", "key"),
+        *_columns(np.int32, "syllable_number"),
+        *_columns(np.uint8, "kind", "syllable"),
+        # How the line is spelt.
+        *_columns(np.uint8, "type", "is_bare", "english"),
+        # Matching: each pair's entry in a table, and the longer words that start at, end at or span a token.
+        *_columns(np.int64, "mixed", "hashed", "home", "pair_weights", "words_from", "words_to"),
+        *_columns(np.int32, "pair_row"),
+        *_columns(np.uint16, "longer"),
+        *_columns(np.uint8, "pair", "sure_length", "was_word"),
+        # Scoring and deciding. A line that is read in both spellings saves what the first reading decided.
+        *_columns(np.int32, "syllable_row", "score", "saved_score"),
+        *_columns(np.uint8, "echo", "joined", "stage", "saved_joined", "saved_stage"),
+        # Any stage's list of the tokens or gaps that it must look at more closely.
+        *_columns(np.int32, "candidate"),
     ],
     align=True,
 )

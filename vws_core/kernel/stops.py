@@ -20,8 +20,9 @@ CONTEXT = 16
 _LONGEST_NOTE = 6  # Tokens, as in `[cần dẫn nguồn]`.
 _LONGEST_SPEECH_TAG = 7
 _LONGEST_LIST_NUMBER = 5  # Bytes.
+_LONGEST_ITEM_NUMBER = 2
 _ONE, _SMALL_A = b"1a"
-_V, _ETC, _BR, _SUP, _NO = map(key_of, ("v", "etc", "br", "sup", "no"))
+_V, _ETC, _BR, _SUP, _NO, _TR = map(key_of, ("v", "etc", "br", "sup", "no", "tr"))
 _DAGGER, _NO_BREAK_SPACE = map(ord, "†\xa0")
 
 _roman_numerals = word_set("i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx")
@@ -105,6 +106,16 @@ def _second(work: Buffer, text: Buffer, token: int) -> int:
 
 
 @rule
+def _is_emoticon(work: Buffer, text: Buffer, token: int) -> bool:
+    eyes = _sign(work, text, token)
+    if not (eyes == COLON or eyes == signs.EQUALS or eyes == signs.LESS or eyes == signs.CARET):
+        return False
+    second = _second(work, text, token)
+    is_operator = base_of(second) == signs.GREATER or base_of(second) == signs.EQUALS
+    return class_of(second) != ch.END and not is_operator
+
+
+@rule
 def _closing_token(work: Buffer, text: Buffer, token: int, closer: int) -> int:
     """The token that closes a short note or tag, or 0."""
     for later in range(token + 1, token + _LONGEST_NOTE):
@@ -131,9 +142,8 @@ def _trailing_end(work: Buffer, text: Buffer, token: int, in_quotes: bool) -> in
         return closing_tag and _closing_token(work, text, closing_tag, signs.GREATER)
     if sign == signs.LEFT_PARENTHESIS and _is_glued(work, token) and work.kind[token + 1] == NUMBER:
         return token + 2 if _sign(work, text, token + 2) == signs.RIGHT_PARENTHESIS else 0
-    is_long = work.end[token] - work.start[token] > 1 and class_of(_second(work, text, token)) != ch.END
-    if is_long and (sign == COLON or sign == signs.EQUALS or sign == signs.LESS or sign == signs.CARET):
-        return token  # An emoticon.
+    if _is_emoticon(work, text, token):
+        return token
     if sign == QUOTE and in_quotes:
         return token
     if sign == signs.LEFT_BRACKET:
@@ -207,7 +217,9 @@ def item_number(work: Buffer, text: Buffer, mark: int, expected: int) -> int:
     is_short = work.end[number] - work.start[number] == 1
     before = _sign(work, text, number - 1)
     opens_list = before == COLON and (byte == _ONE or byte == _SMALL_A)
-    goes_on = before == signs.SEMICOLON and (expected != 0 or work.end[number] - work.start[number] <= 2)
+    goes_on = before == signs.SEMICOLON and (
+        expected != 0 or work.end[number] - work.start[number] <= _LONGEST_ITEM_NUMBER
+    )
     return byte if goes_on or (is_short and (opens_list or byte == expected)) else 0
 
 
@@ -300,6 +312,8 @@ def abbreviation_ends_sentence(work: Buffer, text: Buffer, token: int, last: int
         return _type(work, following) <= NUMBER and not _starts_small(work, text, following)
     if not _is_capitalised(work, following) or _numbers_heading(work, text, token, start):
         return False
+    if key == _TR and kind == LOWER and _type(work, token - 1) == NUMBER:
+        return True  # A price in millions, and not a page.
     if _is_opener(work, following):
         return _sign(work, text, token - 1) != COLON and _sign(work, text, token - 1) != signs.SEMICOLON
     if not (is_one_word and is_shorter(key, 2) and kind & TYPE_MASK == UPPER):

@@ -16,6 +16,9 @@ PAYLOAD = (1 << PAYLOAD_BITS) - 1
 BUCKET = 4
 """Entries in a bucket, and so the distance from an entry to its value."""
 _MEAN_ENTRIES = 1.3  # About one search in a hundred then goes on to the next bucket.
+_HALF_BITS = 32
+_MOST_BUCKETS = (1 << 31) - 1
+_MOST_STRIDE = 15
 _EMPTY = np.iinfo(np.int64).max
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _SECOND_MULTIPLIER = np.uint64(0xD6E8FEB86659FD93)
@@ -25,7 +28,7 @@ _SECOND_MULTIPLIER = np.uint64(0xD6E8FEB86659FD93)
 def mix(value: int) -> int:
     """Spreads the bits of a value. Like `extend`, it also runs on NumPy arrays, through `py_func`."""
     product = np.uint64(value) * _MULTIPLIER
-    return as_int(product ^ (product >> np.uint64(32)))
+    return as_int(product ^ (product >> np.uint64(_HALF_BITS)))
 
 
 @inlined
@@ -43,7 +46,11 @@ def buckets_of(table: Buffer) -> tuple[int, int]:
 
 @inlined
 def home_of(hashed: int, shape: tuple[int, int]) -> int:
-    return (1 + ((hashed >> 32) * (shape[0] & 0x7FFFFFFF) >> 31)) * (shape[1] & 15)
+    """The slot at which a search starts. Homes rise with the hashes, and none is in bucket 0."""
+    buckets, stride = shape
+    # The masks change nothing, but tell the compiler that narrow multiplications will do.
+    bucket = (hashed >> _HALF_BITS) * (buckets & _MOST_BUCKETS) >> (_HALF_BITS - 1)
+    return (1 + bucket) * (stride & _MOST_STRIDE)
 
 
 @inlined
@@ -79,11 +86,16 @@ def build_table(
     is_new = np.diff(entries >> PAYLOAD_BITS, prepend=-1) != 0
     if not is_new.all():
         entries = np.bitwise_or.reduceat(entries, np.flatnonzero(is_new))
-    buckets, stride = int(len(entries) / _MEAN_ENTRIES) + 1, BUCKET * (1 + has_values)
-    homes, rank = home_of.py_func(entries, (buckets, BUCKET)), np.arange(len(entries))  # type: ignore[attr-defined]
-    places = np.maximum.accumulate(homes - rank) + rank
-    places += (places & -BUCKET) * has_values
-    table = table_memory((max(buckets, places.max(initial=0) // stride) + 2) * stride, np.int64)
+    buckets = int(len(entries) / _MEAN_ENTRIES) + 1
+    homes = home_of.py_func(entries, (buckets, BUCKET))  # type: ignore[attr-defined]
+    rank = np.arange(len(entries))
+    places = np.maximum.accumulate(homes - rank) + rank  # Each entry's home, or else the place after the one before.
+    stride = BUCKET
+    if has_values:
+        stride += BUCKET
+        places += places // BUCKET * BUCKET  # The values of the buckets before.
+    last_bucket = max(buckets, places.max(initial=0) // stride) + 1  # It stays empty, and so ends every search.
+    table = table_memory((last_bucket + 1) * stride, np.int64)
     table.reshape(-1, stride)[1:, :BUCKET] = _EMPTY
     table[1:3] = buckets, stride
     table[places] = entries

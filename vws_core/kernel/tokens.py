@@ -11,7 +11,7 @@ from .addresses import domains, email_end, handle_end, opens_query, opens_url, r
 from .characters import base_of, class_of, visible
 from .compiling import inlined, rule
 from .connectors import connects, end_before_glue, is_abbreviation
-from .emoticons import emoticon_end, sign_end
+from .emoticons import emoticon_end, operator_end, sign_end
 from .folding import fold, fold_from, is_among
 from .intrinsics import Buffer, as_int
 from .signs import AT, COLON, DOT, HASH, HYPHEN, PLUS, UNDERSCORE, has_role, is_wordlike, read_run
@@ -20,6 +20,7 @@ from .word_sets import has_diacritics, is_letter, is_shorter, is_syllable, key_o
 _NET = key_of("net")
 _LONGEST_GLUED = 64  # Bytes. A longer token is a code, whatever it holds.
 _LONGEST_EMPHASIS = 256
+_SHORTEST_FOOTNOTED = 3  # Letters. A shorter plain word before a raised digit is a unit, as in `Ca²`.
 _MAY_EXTEND_RUN = signs.IN_EMAIL | signs.CONNECTS | signs.RAISED_DIGIT | signs.IN_FORMULA | signs.FOLLOWS_NUMBER
 
 
@@ -34,7 +35,7 @@ def _suffix_end(text: Buffer, run_start: int, position: int, end: int, last: int
     if has_role(character, signs.RAISED_DIGIT):
         key, kind = fold(text, run_start, position)
         is_footnote = is_syllable(key, kind) or kind == UPPER
-        return 0 if is_footnote and (has_diacritics(key) or not is_shorter(key, 3)) else following
+        return 0 if is_footnote and (has_diacritics(key) or not is_shorter(key, _SHORTEST_FOOTNOTED)) else following
     if position - run_start > 1 or class_of(last) <= ch.DIGIT:
         return 0
     if base_of(character) == HASH:
@@ -172,12 +173,13 @@ def _symbol_end(text: Buffer, first: int, position: int, end: int, before: tuple
     """The end of a token whose first character, which ends at `position`, is a sign."""
     sign = base_of(first)
     second = visible(text, position, end)[0]
-    follows_word = before[1] != EDGE and before[1] != SYMBOL
+    _, kind_before = before
+    follows_word = kind_before != EDGE and kind_before != SYMBOL
     if sign == AT and is_wordlike(second):
         return handle_end(text, _word_end(text, position, end)[0], end)
     if sign == HASH and is_wordlike(second):
         return _word_end(text, position, end)[0]
-    if (sign == HYPHEN or sign == PLUS) and class_of(second) == ch.DIGIT and not follows_word:
+    if has_role(first, signs.SIGNS_NUMBER) and class_of(second) == ch.DIGIT and not follows_word:
         number_end = _word_end(text, position, end)[0]
         return end_before_glue(text, position, number_end) if number_end - position <= _LONGEST_GLUED else number_end
     if class_of(second) >= ch.LOWERCASE:
@@ -186,7 +188,11 @@ def _symbol_end(text: Buffer, first: int, position: int, end: int, before: tuple
             return word_end
         if sign == DOT and key == _NET and kind & TYPE_MASK != LOWER and not follows_word:
             return word_end
-    return emoticon_end(text, first, position, end, before) or sign_end(text, first, position, end)
+    return (
+        emoticon_end(text, first, position, end, before)
+        or operator_end(text, first, position, end)
+        or sign_end(text, first, position, end)
+    )
 
 
 @inlined
@@ -196,12 +202,12 @@ def depends_on_context(first: int, text: Buffer, position: int, end: int) -> boo
         return False
     sign = base_of(first)
     second = visible(text, position, end)[0]
-    if sign == HYPHEN or sign == PLUS or sign == signs.LESS:
+    if has_role(first, signs.SIGNS_NUMBER) or sign == signs.LESS:
         return class_of(second) == ch.DIGIT
     if sign == UNDERSCORE:
         return True
     if sign == COLON:
-        return class_of(second) >= ch.DIGIT or base_of(second) == HYPHEN
+        return class_of(second) >= ch.DIGIT or has_role(second, signs.NOSE)
     return sign == DOT and class_of(second) >= ch.LOWERCASE
 
 

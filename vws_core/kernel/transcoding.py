@@ -7,7 +7,8 @@ than segmenting does. Its UTF-32 codec is nearly a copy, and these loops have no
 import numpy as np
 from numba import types
 
-from .compiling import entry_point
+from .characters import TAIL, TAIL_BITS, TAIL_MASK, is_tail
+from .compiling import entry_point, inlined
 from .intrinsics import (
     Buffer,
     as_int,
@@ -21,19 +22,39 @@ from .intrinsics import (
     unchecked,
     without_lowest_bit,
 )
+from .state import BLOCK
 
-_INTEGERS, _BYTES, _CODES = types.int64[::1], types.uint8[::1], types.uint32[::1]
+_INTEGERS = types.int64[::1]
+_BYTES = types.uint8[::1]
+_CODES = types.uint32[::1]
 _COMMON = 0x2100  # Latin letters and punctuation.
 _UNDERSCORE = ord("_")
 # These loops touch up to this many bytes past the UTF-8.
-SLACK = 64
+SLACK = BLOCK
+MOST_BYTES_IN_A_CHARACTER = 4
+_LENGTH_SHIFT = 24
+_LAST_OF_THREE_BYTES = 0xFFFF
+# The fixed bits of a character of three bytes and of four, with the first byte lowest.
+_THREE_BYTES = 0x8080E0
+_FOUR_BYTES = 0x808080F0
 
 
 @constant
 def _encodings() -> np.ndarray:
     """Each common character's bytes, with their number above them."""
     encoded = (chr(code).encode() for code in range(_COMMON))
-    return np.array([int.from_bytes(data, "little") | len(data) << 24 for data in encoded], np.int32)
+    return np.array([int.from_bytes(data, "little") | len(data) << _LENGTH_SHIFT for data in encoded], np.int32)
+
+
+@inlined
+def _encode_rare(code: int) -> tuple[int, int]:
+    """The bytes of a character that takes three or four, and their number."""
+    last_three = 0
+    for place in range(3):
+        last_three = last_three << 8 | code >> TAIL_BITS * place & TAIL_MASK
+    if code <= _LAST_OF_THREE_BYTES:
+        return last_three | _THREE_BYTES, 3
+    return last_three << 8 | code >> TAIL_BITS * 3 | _FOUR_BYTES, 4
 
 
 @entry_point(_CODES, _INTEGERS, _BYTES)
@@ -45,13 +66,13 @@ def to_utf8(codes: Buffer, offsets: Buffer, out: Buffer) -> int:
             code = as_int(unchecked(codes)[index])
             if code < _COMMON:
                 data = as_int(unchecked(_encodings())[code])
-                length = data >> 24
+                length = data >> _LENGTH_SHIFT
             else:
-                tail, length = code >> 12 & 63 | (code >> 6 & 63) << 8 | (code & 63) << 16, 3 + (code > 0xFFFF)
-                data = tail | 0x8080E0 if length == 3 else tail << 8 | code >> 18 | 0x808080F0
+                data, length = _encode_rare(code)
             store_eight_bytes(out, size, data)
             size += length
-        start, offsets[row] = offsets[row], size
+        start = offsets[row]
+        offsets[row] = size
     return size
 
 
@@ -62,11 +83,12 @@ def to_utf32(data: Buffer, offsets: Buffer, out: Buffer) -> int:
     for row in range(1, len(offsets)):
         for index in range(start, offsets[row]):
             byte = as_int(unchecked(data)[index])
-            goes_on = byte & 0xC0 == 0x80
-            code = choose(goes_on, code << 6 | byte & 63, byte & unchecked(_lead_masks())[byte >> 4])
+            goes_on = is_tail(byte)
+            code = choose(goes_on, code << TAIL_BITS | byte & TAIL_MASK, byte & unchecked(_lead_masks())[byte >> 4])
             count += not goes_on
             unchecked(out)[count] = code
-        start, offsets[row] = offsets[row], count
+        start = offsets[row]
+        offsets[row] = count
     return count
 
 
@@ -74,8 +96,8 @@ def to_utf32(data: Buffer, offsets: Buffer, out: Buffer) -> int:
 def copy_underscores(data: Buffer, size: int, codes: Buffer) -> int:
     """A shortcut for `to_utf32`, where `codes` already holds all of the UTF-8's characters but its underscores."""
     count = 0
-    for block in range(0, size, 64):
-        leads = first_bits(~match_64_bytes(data, block, 0x80, 0x3F), size - block)
+    for block in range(0, size, BLOCK):
+        leads = first_bits(~match_64_bytes(data, block, TAIL, TAIL_MASK), size - block)
         underscores = match_64_bytes(data, block, _UNDERSCORE, 0) & leads
         while underscores:
             codes[count + bit_count(first_bits(leads, trailing_zeros(underscores)))] = _UNDERSCORE
@@ -86,4 +108,5 @@ def copy_underscores(data: Buffer, size: int, codes: Buffer) -> int:
 
 @constant
 def _lead_masks() -> np.ndarray:
+    """By the upper half of a character's first byte, the bits of that byte that belong to the code point."""
     return np.array([0x7F] * 12 + [0x1F, 0x1F, 0x0F, 0x07], np.uint8)

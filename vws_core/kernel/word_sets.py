@@ -20,7 +20,8 @@ def key_of(word: str) -> int:
     marks = 0
     for character in unicodedata.normalize("NFD", word):
         if character in ch.TONE_MARKS:
-            marks |= 1 + ch.TONE_MARKS.index(character) << layout.TONE_SHIFT
+            tone = 1 + ch.TONE_MARKS.index(character)
+            marks |= tone << layout.TONE_SHIFT
             continue
         if character in ch.MODIFIER_MARKS:
             modifier = 1 + ch.MODIFIER_MARKS.index(character)
