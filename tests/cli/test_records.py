@@ -330,3 +330,35 @@ def test_dev_stdout_appends_to_a_log(folder):
     with (folder / "log").open("a") as log:
         subprocess.run([*COMMAND, "-o", "/dev/stdout"], input=RAW.encode(), stdout=log, check=True)
     assert (folder / "log").read_text() == f"old\n{DONE}"
+
+
+@pytest.mark.parametrize("header", ["id,author,body", ",author,body", "id\tauthor\tbody", '"id";"author";"body"'])
+def test_a_piped_table_is_never_taken_for_text(vws, header):
+    delimiter = next(sign for sign in ",\t;" if sign in header)
+    table = f"{header}\n{delimiter.join(['1', AUTHOR, RAW])}\n"
+    assert "--text-column" in vws("segment", stdin=table, fails=True).output
+    assert vws("segment", "--format", "text", stdin=table).output.endswith(f"{DONE}\n")
+
+
+@pytest.mark.parametrize("start", ["ok,vui\n", "Chào,bạn\nChào,anh\n", "a,b\n1,2\n", "xin chao,ban\nvui,ve\n", ""])
+def test_piped_prose_is_not_taken_for_a_table(vws, start):
+    assert vws("segment", stdin=f"{start}{RAW}\n").output.endswith(f"{DONE}\n")
+
+
+@pytest.mark.parametrize("ending", [".gz", ".bz2", ".xz", ".zst"])
+def test_compressed_data_without_its_ending_is_named_as_the_cause(vws, folder, ending):
+    with replacing(folder / f"a{ending}") as file:
+        file.write(RAW.encode())
+    data = (folder / f"a{ending}").read_bytes()
+    write(folder, {"words.txt": data})
+    assert f"ends in {ending}" in vws("segment", stdin=data, fails=True).output
+    assert f"ends in {ending}" in vws("segment", "--user-words", "words.txt", stdin=RAW, fails=True).output
+
+
+def test_indented_objects_get_advice(vws):
+    assert "jq -c" in vws("segment", stdin=json.dumps(RECORD, indent=2), fails=True).output
+
+
+@pytest.mark.parametrize("options", [["--threads", "0"], ["--output-column", ""]])
+def test_a_bad_option_exits_with_2(vws, options):
+    assert vws("segment", *options, stdin=RAW, fails=True).exit_code == 2

@@ -32,8 +32,10 @@ def is_folder(output: str, places: Sequence[Path]) -> bool:
     path = Path(output)
     if path == STANDARD_STREAM:
         return False
-    if output.endswith("/") or path.exists():
-        return output.endswith("/") or path.is_dir()
+    if output.endswith("/"):
+        return True
+    if path.exists():
+        return path.is_dir()
     return not path.suffix and any(place.is_dir() for place in places)
 
 
@@ -42,7 +44,9 @@ def one_target(output: Path, chosen_format: str | None, inputs: Sequence[Input])
     records = [source.name for source, format_name in inputs if format_name != "text"]
     output_format = chosen_format or format_of_output(output, inputs[0].format)
     is_named = chosen_format or format_by_ending(output)
-    for text in texts if records else ():
+    if not records:
+        return Target(output, output_format, inputs)
+    for text in texts:
         if format_by_ending(text.path) is None:  # Such as the README beside a data set's files.
             raise VwsError(f"{text.name} holds no records, unlike {records[0]}. Name just the files to segment")
         if not is_named:

@@ -9,6 +9,7 @@ from typing import IO, TYPE_CHECKING, Any
 import click
 
 from .. import flags
+from ..errors import VwsError
 from ..formats.columns import TextColumn, text_columns
 from ..formats.records import Input, load_format
 from ..formats.sources import STANDARD_STREAM
@@ -77,8 +78,11 @@ def segment(
       vws segment dump/ -o segmented/
     """
     places = files or [STANDARD_STREAM]
-    columns = text_columns(text_column, output_column)
-    threads = thread_count(threads)
+    try:
+        columns = text_columns(text_column, output_column)
+        threads = thread_count(threads)
+    except VwsError as error:
+        raise click.UsageError(str(error)) from error
     inputs = find_inputs(places, input_format, encoding, text_column)
     word_files = [choices[name] for name in ("dictionary", "user_words", "model")]
     check_output(Path(output), [*(source.path for source, _ in inputs), *word_files])

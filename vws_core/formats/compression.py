@@ -3,11 +3,14 @@
 import bz2
 import gzip
 import lzma
+import re
 import sys
 import zlib
 from collections.abc import Callable
 from pathlib import PurePath
 from typing import IO, Any, Literal
+
+from ..errors import VwsError
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -42,6 +45,23 @@ _CODECS: dict[str, Callable[[IO[bytes], Mode], Any]] = {
     ".zst": _zstd,
     ".zstd": _zstd,
 }
+# How the data of each ending begins.
+_SIGNATURES = {
+    ".gz": re.compile(rb"\x1f\x8b\x08"),
+    ".bz2": re.compile(rb"BZh[1-9]1AY&SY"),
+    ".xz": re.compile(rb"\xfd7zXZ\x00"),
+    ".zst": re.compile(rb"\x28\xb5\x2f\xfd"),
+}
+_ZIP_SIGNATURE = b"PK\x03\x04"
+
+
+def refuse_compressed(start: bytes, name: str) -> None:
+    """For data that should be text by now. Without this, the error would blame its encoding."""
+    for ending, signature in _SIGNATURES.items():
+        if signature.match(start):
+            raise VwsError(f"{name} is compressed. Decompress it, or give it as a file whose name ends in {ending}")
+    if start.startswith(_ZIP_SIGNATURE):
+        raise VwsError(f"{name} is a ZIP archive or an Office file. Unpack it, or save it as text or CSV")
 
 
 def is_compressed(name: str | PurePath) -> bool:

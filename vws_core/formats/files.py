@@ -18,6 +18,7 @@ MAX_FILE_BYTES = 512 * MIB
 # These name a file that the shell has opened already, perhaps to append to it.
 _STANDARD_STREAMS = {"/dev/stdout": 1, "/dev/stderr": 2}
 _DESCRIPTOR_FOLDERS = ("/dev/fd", "/proc/self/fd")
+_BITS_OF_ACCESS = 3  # Read, write and execute.
 
 
 def _uncompressed(name: str | PurePath) -> PurePath:
@@ -72,6 +73,7 @@ def read_bytes(path: str | os.PathLike[str], limit: int = MAX_FILE_BYTES) -> byt
 
 def decode(data: bytes, name: str) -> str:
     """UTF-8 without its BOM."""
+    compression.refuse_compressed(data, name)
     try:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
@@ -141,7 +143,8 @@ def _copy_access(old: Path, new: Path) -> None:
             os.chown(new, -1, status.st_gid)
         except OSError:
             # The file has another group now, which must get no more than everyone had.
-            mode &= ~stat.S_IRWXG | (mode & stat.S_IRWXO) << 3
+            everyone_had = (mode & stat.S_IRWXO) << _BITS_OF_ACCESS
+            mode &= ~stat.S_IRWXG | everyone_had
     if hasattr(os, "listxattr"):
         with suppress(OSError):  # Not every file system has them.
             for name in os.listxattr(old):

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from ..errors import VwsError
-from .compression import is_compressed, through_codec
+from .compression import is_compressed, refuse_compressed, through_codec
 from .files import MIB, naming
 from .folders import files_under, partitions_of
 
@@ -24,6 +24,7 @@ NAME_THE_ENCODING = "Name its encoding with --encoding"
 
 _BLOCK_BYTES = MIB
 _SHORT_BLOCK_BYTES = 1 << 14
+_MOST_NUL_SHARE = 0.25
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
@@ -97,11 +98,12 @@ class Source:
 
     def blocks(self) -> Iterator[bytes]:
         """Without a BOM. What claims to be UTF-8 already is not checked, so that a reader can say where it is not."""
-        is_utf8 = codecs.lookup(self.encoding).name in ("utf-8", "utf-8-sig")
-        blocks = self.raw_blocks() if is_utf8 else self._transcoded()
+        claims_utf8 = codecs.lookup(self.encoding).name in ("utf-8", "utf-8-sig")
+        blocks = self.raw_blocks() if claims_utf8 else self._transcoded()
         first = next(blocks, b"")
+        refuse_compressed(first, self.name)
         # UTF-16 with no BOM can pass for UTF-8 that is full of NULs.
-        if first.startswith(_UTF16_MARKS) or first.count(0) > len(first) / 4:
+        if first.startswith(_UTF16_MARKS) or first.count(0) > _MOST_NUL_SHARE * len(first):
             raise VwsError(f"{self.name} is not {self.encoding} text, and may be utf-16. {NAME_THE_ENCODING}")
         if first := first.removeprefix(codecs.BOM_UTF8):
             yield first

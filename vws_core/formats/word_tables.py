@@ -4,10 +4,12 @@ import csv
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from ..errors import VwsError
 
 Row = list[str]
+Item = TypeVar("Item")
 
 TOTAL = re.compile(r"(?:tổng(?: cộng| số)?|cộng|(?:grand )?total|sum)\b\s*:?", re.IGNORECASE)
 """How a line that sums up a list begins."""
@@ -20,6 +22,7 @@ _WORD_HEADINGS = (
 _OTHER_HEADINGS = ("count", "freq", "frequency", "tần suất", "số lần", "stt", "mã", "id", "code", "nghĩa", "từ loại")
 _NO_VALUE = ("", "-", "?", "n/a", "na", "nan", "null", "none", "inf", "infinity")
 
+_SEPARATORS = "\t;,|"
 _QUOTED = re.compile(r'"[^"]*"')
 _NUMBER = re.compile(r"[-+(]?\d[\d.,\s]*(?:[eE][-+]?\d+)?[%)]?")
 # `SP001`, `KH_12`, `2024-01-31`, and a tag such as `ADJ`.
@@ -27,6 +30,7 @@ _CODE = re.compile(r"[A-Za-z]{0,8}[-_./]?\d[-\w./:]*(?: [\d:]+)?|[A-ZĐ]{1,8}(?:
 _TWO_SYLLABLES = re.compile(r"[^\W_][ _]+[^\W_]")
 _LETTER = re.compile(r"[^\W\d_]")
 _SAMPLE_LINES = 50
+_SHOWN_CHARACTERS = 200
 _MOST_DIGITS = 18
 _LEAST_DISTINCT_SHARE = 0.8  # Words seldom repeat in a list, but notes such as `danh từ` do.
 _MOST_TITLE_ROWS = 10
@@ -34,9 +38,14 @@ _MOST_SYLLABLES_OF_A_PLAIN_WORD = 5
 _ADD_A_HEADER = "Write one word a line, or put a header above the columns that calls one of them 'word'"
 
 
+def _sample(items: Sequence[Item]) -> list[Item]:
+    step = len(items) // _SAMPLE_LINES + 1
+    return list(items[::step])
+
+
 def is_mostly(lines: Sequence[str], test: Callable[[str], object]) -> bool:
     """Whether over half of the lines pass, judged by some from all parts of the file."""
-    sample = lines[:: len(lines) // _SAMPLE_LINES + 1]
+    sample = _sample(lines)
     return sum(bool(test(line)) for line in sample) > len(sample) / 2
 
 
@@ -50,10 +59,13 @@ def is_word_heading(cell: str) -> bool:
 
 def separator_of(lines: list[str]) -> str | None:
     """The sign that most lines have outside quotes. A tab counts even on one line, since no word holds one."""
-    # The last half, because titles may outnumber the rows of a short table.
-    for part in (lines, lines[len(lines) // 2 :] if len(lines) <= 2 * _MOST_TITLE_ROWS else []):
-        for sign in "\t;,|":
-            if _mostly_hold(part, sign) and (part is lines or _has_header(lines, sign)):
+    for sign in _SEPARATORS:
+        if _mostly_hold(lines, sign):
+            return sign
+    if len(lines) <= 2 * _MOST_TITLE_ROWS:  # Titles may outnumber the rows of a short table.
+        last_half = lines[len(lines) // 2 :]
+        for sign in _SEPARATORS:
+            if _mostly_hold(last_half, sign) and _has_header(lines, sign):
                 return sign
     return "\t" if any("\t" in line.strip() for line in lines) else None
 
@@ -88,10 +100,11 @@ def _rows(lines: list[str], separator: str, source: str) -> list[Row]:
     try:
         rows = [[" ".join(cell.split()) for cell in row] for row in reader]
     except csv.Error as error:
-        line = lines[reader.line_num - 1][:200]
+        line = lines[reader.line_num - 1][:_SHOWN_CHARACTERS]
         raise VwsError(f"{source}: a quotation mark is not closed, at or before '{line}'") from error
-    is_excel_hint = lines[0].lower() == f"sep={separator}"
-    return [row for row in rows[is_excel_hint:] if any(row)]
+    if lines[0].lower() == f"sep={separator}":  # A hint for Excel.
+        rows = rows[1:]
+    return [row for row in rows if any(row)]
 
 
 def _filled(row: Row) -> list[str]:
@@ -154,7 +167,7 @@ def _named_column(header: Row) -> int | None:
 
 def _column_by_content(rows: list[Row], source: str) -> int:
     """The first column that holds neither numbers nor codes."""
-    sample = rows[:: len(rows) // _SAMPLE_LINES + 1]
+    sample = _sample(rows)
     columns = [_column(sample, column) for column in range(max(map(len, sample)))]
     texts = [number for number, cells in enumerate(columns) if cells and not is_mostly(cells, _NUMBER.fullmatch)]
     words = [number for number in texts if not is_mostly(columns[number], _CODE.fullmatch)]
@@ -193,12 +206,14 @@ def _is_run_of_words(rows: list[Row], lines: list[str], separator: str, source: 
         return False
     if max(widths) > 2 and is_typed:
         return True
-    raise VwsError(f"{source}: '{lines[0][:200]}' could be several words, or a word with notes. {_ADD_A_HEADER}")
+    raise VwsError(
+        f"{source}: '{lines[0][:_SHOWN_CHARACTERS]}' could be several words, or a word with notes. {_ADD_A_HEADER}"
+    )
 
 
 def _ends_in_total(rows: list[Row], word_column: int) -> bool:
     """Whether the last row sums up the others. `tổng cộng` is also a word, which may have a count like any other."""
-    last, others = rows[-1], rows[:-1]
+    *others, last = rows
     label = _filled(last)[0]
     if not others or not TOTAL.match(label):
         return False

@@ -13,7 +13,7 @@ from ...errors import VwsError
 from ..columns import DEFAULT_TEXT_COLUMN, TextColumn
 from ..files import plain_suffix
 from ..sources import Source
-from .headers import find_header
+from .headers import begins_like_a_table, find_header
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -51,6 +51,7 @@ FORMAT_NAMES = tuple(_FORMATS)
 _FOREIGN_ENDINGS = (".xlsx", ".xls", ".ods", ".docx", ".pdf", ".orc", ".avro", ".arrow", ".feather")
 _FOREIGN_ARCHIVES = (".zip", ".tar", ".tgz", ".7z", ".rar", ".lz4", ".br", ".snappy")
 
+_PARQUET_START = b"PAR1\x15"  # Its mark, and the first byte of a page's header.
 _JSON_OBJECT = re.compile(rb'\s*\{\s*"[^"]*"\s*:')
 _JSON_ARRAY = re.compile(rb'\s*\[\s*\{\s*["}]')
 _TOO_EARLY_TO_TELL = re.compile(rb"\s*[\[{][\s{]*")
@@ -99,7 +100,7 @@ def _format_of_input(source: Source, named_columns: Sequence[str]) -> str:
     may_hold_columns = by_ending == "text" and named_columns  # Spreadsheets save tab-separated files as `.txt`.
     if by_ending and not may_hold_columns:
         return by_ending
-    if next(source.preview().raw_blocks(), b"").startswith(b"PAR1\x15"):
+    if next(source.preview().raw_blocks(), b"").startswith(_PARQUET_START):
         return "parquet"
     start = _start_of(source)
     if _JSON_OBJECT.match(start):
@@ -109,6 +110,11 @@ def _format_of_input(source: Source, named_columns: Sequence[str]) -> str:
     header = find_header(start, named_columns or [DEFAULT_TEXT_COLUMN])
     if header and (named_columns or header.is_plain):
         return "tsv" if header.delimiter == "\t" else "csv"
+    if not named_columns and begins_like_a_table(start):
+        raise VwsError(
+            f"{source.name} begins like a table, and has no column '{DEFAULT_TEXT_COLUMN}'. "
+            "Name one with --text-column, or give --format text to segment whole lines"
+        )
     return "text"
 
 

@@ -83,7 +83,7 @@ def _split_header(source: Source, columns: Sequence[TextColumn]) -> tuple[Header
         header = find_header(start, [column.name for column in columns])
         if header or len(start) > _MOST_BYTES_TO_HEADER:
             break
-    first_line = header.line if header else b"".join(start.lstrip().splitlines()[:1])
+    first_line = header.line if header else next(iter(start.lstrip().splitlines()), b"")
     if not first_line:
         raise VwsError(f"{source.name} is empty, so it has no header")
     if not is_utf8(header.above + header.line if header else first_line):

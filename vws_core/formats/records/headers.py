@@ -12,6 +12,7 @@ DELIMITERS = ",;\t|"
 # A line, and the next ones while a cell that began with a quotation mark is open.
 _ROW = re.compile(rb'((?:(?<![^,;\t|\r\n])"(?:[^"]|"")*+"|[^\r\n])*+)(\r\n|\n|\r|\Z)')
 _MOST_ROWS_ABOVE = 20
+_COLUMN_NAME = re.compile(r"[A-Za-z_][\w.-]+", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,19 @@ def find_header(start: bytes, columns: Sequence[str], delimiters: str = DELIMITE
             if sum(bool(name.strip()) for name in names) > 1:
                 break
     return None
+
+
+def begins_like_a_table(start: bytes) -> bool:
+    """Whether the first row is names such as `id,author,body`, and the second has as many cells."""
+    rows = [row[1] for row in islice(_ROW.finditer(start), 2)]
+    for delimiter in DELIMITERS:
+        names = _cells(rows[0], delimiter)
+        if names and not names[0]:
+            names[0] = "index"  # pandas gives its first column no name.
+        are_names = len(names) > 1 and all(map(_COLUMN_NAME.fullmatch, names))
+        if are_names and len(_cells(rows[-1], delimiter)) == len(names):
+            return True
+    return False
 
 
 def _cells(line: bytes, delimiter: str) -> list[str]:

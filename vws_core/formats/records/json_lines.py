@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import IO, Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.json
@@ -13,13 +14,15 @@ import pyarrow.json
 from ..columns import INVALID_TEXT, TextColumn
 from ..sources import Source, is_utf8
 from . import json_tables
-from .arrays import STRING, bytes_of, concatenated, invalid_rows, strings
+from .arrays import STRING, bytes_of, concatenated, strings
 from .batches import Fault, Faults, Records, Result, Results, text_column_of
 from .schemas import refuse_repeated_names
 from .values import as_json, json_column, to_json
 
 _EMPTY_OBJECT = b"{}"
-_SURROGATE_LEAD = 0xED  # The first byte of each, and of nothing in Vietnamese.
+# Half of a surrogate pair begins with these bytes. Korean has the same first one, and a lower second.
+_SURROGATE_LEAD = 0xED
+_LEAST_SURROGATE_SECOND = 0xA0
 
 
 @dataclass(frozen=True)
@@ -77,8 +80,7 @@ class JsonRecords(Records):
             # Arrow gives null for a missing field too, and lets half of a surrogate pair through.
             null_rows = pc.indices_nonzero(texts.is_null()).to_pylist()
             are_nulls_real = all(_text_in(self.lines[row], column) is None for row in null_rows)
-            may_have_surrogates = _SURROGATE_LEAD in bytes_of(texts)
-            if are_nulls_real and not (may_have_surrogates and invalid_rows(texts)):
+            if are_nulls_real and not _has_surrogates(bytes_of(texts)):
                 return texts, {}
         found = [self._unread.get(row) or _text_in(line, column) for row, line in enumerate(self.lines)]
         faults = {row: text for row, text in enumerate(found) if isinstance(text, Fault)}
@@ -100,6 +102,14 @@ class JsonRecords(Records):
         return json_tables.text_table(self.objects(), self.source_name, self.numbers)
 
 
+def _has_surrogates(data: bytes) -> bool:
+    if _SURROGATE_LEAD not in data:
+        return False
+    codes = np.frombuffer(data, np.uint8)
+    leads = np.flatnonzero(codes[:-1] == _SURROGATE_LEAD)
+    return bool((codes[leads + 1] >= _LEAST_SURROGATE_SECOND).any())
+
+
 def _schema_of(path: Sequence[str]) -> pa.Schema:
     kind = STRING
     for step in reversed(path):
@@ -113,7 +123,8 @@ def _syntax_fault(line: bytes) -> Fault | None:
     except UnicodeDecodeError:
         return Fault.of_invalid_line(line)
     except json.JSONDecodeError as error:
-        return Fault(f"not one JSON object a line ({error.msg}, column {error.colno})", unread=line)
+        advice = "If the objects are indented, put them in an array or through `jq -c`" if line == b"{" else ""
+        return Fault(f"not one JSON object a line ({error.msg}, column {error.colno})", advice, line)
     except (ValueError, RecursionError):
         return Fault("a JSON value that is too large or too deeply nested", unread=line)
     return None if isinstance(record, dict) else Fault("not a JSON object", unread=line)

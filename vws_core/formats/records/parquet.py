@@ -22,6 +22,7 @@ from .schemas import conformed, with_one_schema
 _MAGIC = b"PAR1"
 _BATCH_BYTES = 2 * MIB
 _FIRST_BATCH_ROWS = 16
+_MOST_GROWTH = 4
 _MOST_BATCH_ROWS = 4096  # Bounds the memory where long rows follow short ones.
 _ROW_GROUP_BYTES = 32 * MIB
 # Spark trusts this copy of the schema over the file's own, so it would not see the added columns.
@@ -79,7 +80,8 @@ def _sized_batches(file: pq.ParquetFile) -> Iterator[pa.RecordBatch]:
     """Each batch's size sets the next one's rows. The footer's sizes cannot, since they count a repeated value once."""
     for batch in file.iter_batches(_FIRST_BATCH_ROWS, use_threads=False):
         rows_that_fit = len(batch) * _BATCH_BYTES // (batch.get_total_buffer_size() + 1)
-        file.reader.set_batch_size(max(1, min(rows_that_fit, 4 * len(batch), _MOST_BATCH_ROWS)))
+        rows = min(rows_that_fit, _MOST_GROWTH * len(batch), _MOST_BATCH_ROWS)
+        file.reader.set_batch_size(max(1, rows))
         yield batch
 
 
