@@ -1,7 +1,7 @@
 """Turns the containers that users hold texts in into the kernel's rows, and its output back into them."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from itertools import chain, pairwise
 from typing import Any
@@ -57,6 +57,8 @@ def _is_missing(value: Any) -> bool:
 
 
 def _as_list(texts: Any) -> list[Any]:
+    if isinstance(texts, Mapping) or hasattr(texts, "columns"):  # Going through one would give its columns' names.
+        raise WrongTypeError(f"a batch is a list of texts, not {type(texts).__name__}. Pass one of its columns")
     try:
         items = iter(texts)
     except TypeError as error:

@@ -47,7 +47,8 @@ class Dictionary:
         self.can_match = ((np.diff(symbols_before[lines]) == 0) & (phrases.lengths > 1))[is_first]
         """Which words have two or more syllables and no punctuation. Only those affect segmentation."""
         self._data = data
-        self._spans = tokens.start[lines[:-1]][is_first], tokens.end[lines[1:] - 1][is_first]
+        self._starts = tokens.start[lines[:-1]][is_first]
+        self._ends = tokens.end[lines[1:] - 1][is_first]
 
     def _refuse_long_entries(self, tokens: Tokens, phrases: Phrases) -> None:
         too_long = phrases.starts[phrases.lengths > MAX_WORD_SYLLABLES]
@@ -61,11 +62,15 @@ class Dictionary:
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Dictionary":
         """Reads one word a line. The dictionary's name is the file's stem."""
+        if not isinstance(path, str | os.PathLike):
+            raise WrongTypeError(f"a dictionary's path must be a str or a Path, not {type(path).__name__}")
         return cls.from_bytes(read_bytes(path, MAX_LIST_BYTES), plain_stem(os.fspath(path)), source=os.fspath(path))
 
     @classmethod
     def from_bytes(cls, data: bytes, name: str = "", source: str = "") -> "Dictionary":
         """Reads a file's contents. Errors call it `source`, or failing that `name`."""
+        if isinstance(data, str):
+            raise WrongTypeError("data must be bytes, not str. For words, call Dictionary(words)")
         source = source or name or "the dictionary"
         dictionary = cls(parse_words(decode(data, source), source), source)
         if not dictionary:
@@ -80,7 +85,7 @@ class Dictionary:
     @cached_property
     def words(self) -> list[str]:
         """In the order of `phrases`, with single spaces between syllables."""
-        spans = zip(*(ends.tolist() for ends in self._spans), strict=True)
+        spans = zip(self._starts.tolist(), self._ends.tolist(), strict=True)
         return [" ".join(self._data[start:end].decode("utf-8", "surrogatepass").split()) for start, end in spans]
 
     @cached_property
@@ -108,6 +113,8 @@ class Dictionary:
 
     def holds(self, words: Sequence[str]) -> np.ndarray:
         """For each word, whether it folds to one of this dictionary's."""
+        if isinstance(words, str) or not isinstance(words, Iterable):
+            raise WrongTypeError(f"words must be a list of strings, not {type(words).__name__}. For one, use `in`")
         encoded = [_encode([word]) for word in words]
         tokens = scan(Rows(b"".join(encoded), np.cumsum([0, *map(len, encoded)])))
         lengths = np.diff(tokens.row_offsets)

@@ -59,7 +59,12 @@ def _lists(plan: Plan, form: int, texts: Texts, threads: int) -> Lists:
     from .batches import transform
 
     lists = transform(plan, form, texts, thread_count(threads))
-    return ArrowList(lists) if isinstance(texts, list) else lists
+    if not isinstance(texts, list):
+        return lists
+    try:
+        return ArrowList(lists)
+    except UnicodeDecodeError as error:
+        raise VwsError("a text holds a lone surrogate, which Arrow cannot store. Call words or sentences") from error
 
 
 class Segmenter:
@@ -132,9 +137,9 @@ class Segmenter:
 
     def _way_of(self, style: str) -> tuple[Plan, int]:
         """The plan and the form that give a style. Those that respell are made when first asked for."""
+        if style not in STYLES:
+            raise VwsError(f"unknown style {style!r}. Choose from {', '.join(STYLES)}")
         if style not in self._ways:
-            if style not in STYLES:
-                raise VwsError(f"unknown style {style!r}. Choose from {', '.join(STYLES)}")
             from .styles.plans import respelling_for
 
             respeller, segmenter = respelling_for(style, self, self._user_words)
