@@ -12,7 +12,7 @@ import pyarrow as pa
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
 
-from scripts.dictionary_choice import without_words
+from scripts.dictionary_choice.words import without_words
 from scripts.terms.labels import TOPICS, TRAINING_FIELDS, field_lines, read_labels, topic_lines
 from vws_core import Dictionary, Model, Segmenter
 from vws_core.formats.gold import unlabelled

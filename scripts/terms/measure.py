@@ -14,7 +14,8 @@ import click
 import numpy as np
 
 from scripts.corpora import data_path
-from scripts.dictionary_choice import Findings, show, without_words, words_in
+from scripts.dictionary_choice.findings import Findings, show
+from scripts.dictionary_choice.words import without_words, words_in
 from scripts.terms.labels import HELD_OUT_FIELDS, field_lines, read_labels
 from vws_core import Dictionary, Model, Segmenter
 from vws_core.evaluation import evaluate
@@ -25,6 +26,7 @@ from vws_core.selection.customise.word_list import Section
 from vws_core.selection.request import Request
 
 _SIZE = 200
+_FEW_USES = 4
 _LEAST_RECALL = 0.75
 _LEAST_PRECISION = 0.9
 _EVERYDAY_FIELDS = {
@@ -65,9 +67,9 @@ def recall(lines: Sequence[str], labelled: Sequence[str], choice: Choice, model:
     counts = words_in(labelled)
     joins = words_in(Segmenter(model=model).segment_batch(lines))
     tools = [word for word, count in counts.most_common() if 2 * joins[word] < count][:_SIZE]
-    rare = sum(counts[word] < 4 for word in tools)
+    rare = sum(counts[word] < _FEW_USES for word in tools)
     found = recovered(tools, lines, choice, model)
-    yield f"{found} of {len(tools)} by the labelling tool's, of which {rare} have under four uses", None
+    yield f"{found} of {len(tools)} by the labelling tool's, of which {rare} have under {_FEW_USES} uses", None
 
     general = words_in(line for field in ("conversation", "news") for line in field_lines(field))
     own = [word for word, _ in counts.most_common() if word not in general and joins[word]][:_SIZE]
@@ -101,10 +103,9 @@ def clear_errors(model: Model) -> Findings:
     for name, fields in _EVERYDAY_FIELDS.items():
         gold = read_gold([data_path(f"model-labelled/everyday/{name}.txt")])
         lines = [unlabelled(line) for line in chain(gold, *map(field_lines, fields))]
-        before, after = (
-            evaluate(Segmenter(dictionary=words, model=model), gold).wrong_spaces
-            for words in (None, customised(lines, model).dictionary)
-        )
+        before = evaluate(Segmenter(model=model), gold).wrong_spaces
+        words = customised(lines, model).dictionary
+        after = evaluate(Segmenter(dictionary=words, model=model), gold).wrong_spaces
         yield f"{name}: {before} clear errors, and {after} with its list", after <= before
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from scripts.dictionary_choice import without_words
+from scripts.dictionary_choice.words import without_words
 from tests.selection.made_up import Grammar
 from tests.selection.plain import LINES, REVIEW_SYNTAX, REVIEW_TERMS, REVIEWS
 from vws_core import Dictionary, Model, Segmenter

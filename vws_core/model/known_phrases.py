@@ -11,8 +11,8 @@ from ..text.word_classes import WordClass, classes_of
 from .file import Model
 from .layout import CLASS_MASK, FIRST_WORD_CLASS, WORD, LongClass, PairClass
 
-# The public dictionaries hold 127 to 1,542 loose phrases. A field's whole vocabulary holds a few dozen.
-_LEAST_LOOSE_PHRASES_OF_GENERAL_LIST = 80
+# The public dictionaries hold 72 to 724 common loose phrases. A field's whole vocabulary holds up to 48.
+_LEAST_LOOSE_PHRASES_OF_GENERAL_LIST = 60
 
 
 class Met(IntEnum):
@@ -45,8 +45,10 @@ class KnownPhrases:
 
     def is_general(self, dictionary: Dictionary) -> bool:
         """Whether it is a general dictionary, which also lists many loose phrases. Any other is a list of terms."""
-        least = _LEAST_LOOSE_PHRASES_OF_GENERAL_LIST
-        return len(dictionary) >= least and int(self.is_loose(dictionary.hashes).sum()) >= least
+        if len(dictionary) < _LEAST_LOOSE_PHRASES_OF_GENERAL_LIST:
+            return False
+        loose = dictionary.hashes[self.is_loose(dictionary.hashes)]
+        return int((self.how_met(loose) == Met.SPLIT_OFTEN).sum()) >= _LEAST_LOOSE_PHRASES_OF_GENERAL_LIST
 
     def share_of_words(self, hashes: np.ndarray) -> float:
         """Among those of the phrases that the model met more than rarely."""

@@ -54,13 +54,14 @@ class Check:
 
         outputs = _segment_again(reference, list(request.segmenters.values()))
         scores = [Scores.of(reference.joined, output) for output in outputs]
-        points = np.array([100 * score.f1 for score in scores])
+        f1_without = 100 * scores[0].f1
+        f1_with = np.array([100 * score.f1 for score in scores[1:]])
         if has_labels:
-            gains = points[1:] - points[0]
+            gains = f1_with - f1_without
         elif request.uses_classifier:
-            gains = (100 - points[1:]) * _worth_of_changes(reference, outputs[1:], request)
+            gains = (100 - f1_with) * _worth_of_changes(reference, outputs[1:], request)
         else:
-            gains = points[1:] - points[0] + _SELF_AGREEMENT
+            gains = f1_with - f1_without + _SELF_AGREEMENT
         return cls(
             len(lines),
             reference,
@@ -91,14 +92,13 @@ class Check:
         """The commonest of the changes that a candidate makes to using no dictionary."""
         firsts, lasts = self._changes(name)
         groups, examples = group(self.reference.hashes(firsts, lasts))
-        return [
-            {
-                "before": self._spell(None, firsts[examples[change]], lasts[examples[change]]),
-                "after": self._spell(name, firsts[examples[change]], lasts[examples[change]]),
-                "count": count,
-            }
-            for change, count in Counter(groups.tolist()).most_common(_EXAMPLES)
-        ]
+        shown = []
+        for change, count in Counter(groups.tolist()).most_common(_EXAMPLES):
+            first = firsts[examples[change]]
+            last = lasts[examples[change]]
+            before = self._spell(None, first, last)
+            shown.append({"before": before, "after": self._spell(name, first, last), "count": count})
+        return shown
 
     def _changes(self, name: str) -> tuple[np.ndarray, np.ndarray]:
         """The first and last token of each stretch that the candidate cuts otherwise."""
@@ -111,7 +111,7 @@ class Check:
     def _spell(self, name: str | None, first: int, last: int) -> str:
         gaps = ["_" if is_joined else " " for is_joined in self.joined[name][first:last]]
         syllables = [self.reference.spelling(token, 1) for token in range(first, last + 1)]
-        return "".join(map(str.__add__, syllables, [*gaps, ""]))
+        return "".join(syllable + gap for syllable, gap in zip(syllables, [*gaps, ""], strict=True))
 
 
 def _affordable_lines(totals: CorpusTotals, request: Request) -> pa.Array:
@@ -160,5 +160,7 @@ def _worth_of_changes(reference: LabelledTokens, outputs: np.ndarray, request: R
     of_terms = share(~is_wrong & (met != Met.AS_WORD)) - share(is_wrong)
     # A general dictionary is judged by its record. One in doubt pays for every change.
     trust = np.array([request.records.get(name, 0) for name in request.candidates]) ** _STRICTNESS
-    of_general = np.where(trust > 0.5, (2 * trust - 1) * share(met < Met.SOMETIMES_AS_WORD), -1.0)
-    return np.where([name in request.general_lists for name in request.candidates], of_general, of_terms)
+    right_less_wrong = trust - (1 - trust)
+    of_general = np.where(right_less_wrong > 0, right_less_wrong * share(met < Met.SOMETIMES_AS_WORD), -1.0)
+    is_general = [name in request.general_lists for name in request.candidates]
+    return np.where(is_general, of_general, of_terms)

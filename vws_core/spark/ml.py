@@ -113,9 +113,8 @@ class WordSegmenter(_Stage, Transformer):
     def _transform(self, dataset: DataFrame) -> DataFrame:
         spark = dataset.sparkSession
         get = self.getOrDefault
-        segmenter = Segmenter(
-            get("algorithm"), self._named_dictionary(spark), get("userWords"), self._named_model(spark)
-        )
+        dictionary = self._named_dictionary(spark)
+        segmenter = Segmenter(get("algorithm"), dictionary, get("userWords"), self._named_model(spark))
         text = self.getInputCol()
         result = words(text, segmenter) if get("asWords") else segment(text, segmenter, style=get("style"))
         return self._with_result(dataset, result)
@@ -226,9 +225,8 @@ class CorpusSegmenter(_CorpusStage, Estimator[CorpusSegmenterModel]):
         self._saved_candidates: dict[str, dict[str, bytes]] = {}  # By the path that `dictionaries` held.
 
     def files(self, spark: SparkSession) -> dict[str, bytes]:
-        return super().files(spark) | {
-            f"candidates/{name}": data for name, data in self._candidate_files(spark).items()
-        }
+        candidates = {f"candidates/{name}": data for name, data in self._candidate_files(spark).items()}
+        return super().files(spark) | candidates
 
     def restore(self, files: Mapping[str, bytes]) -> None:
         super().restore(files)

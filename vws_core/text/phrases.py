@@ -23,6 +23,12 @@ def places_in(known: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     return pc.index_in(pa.array(wanted), pa.array(known)).fill_null(-1).to_numpy()
 
 
+def places_of_runs(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """Every index that the runs cover, one run after another."""
+    offsets = np.cumsum(lengths) - lengths
+    return np.asarray(np.repeat(starts - offsets, lengths) + np.arange(lengths.sum()))
+
+
 def growing_hashes(
     keys: np.ndarray, starts: np.ndarray, lengths: np.ndarray
 ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
@@ -68,8 +74,7 @@ class Phrases:
 
     @classmethod
     def of_runs(cls, keys: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> "Phrases":
-        offsets = np.cumsum(lengths) - lengths
-        return cls(keys[np.repeat(starts - offsets, lengths) + np.arange(lengths.sum())], lengths)
+        return cls(keys[places_of_runs(starts, lengths)], lengths)
 
     def __len__(self) -> int:
         return len(self.lengths)

@@ -10,7 +10,7 @@ import pyarrow as pa
 from ..formats.gold import unlabelled
 from ..kernel.calls import Rows, Tokens, scan
 from ..model.layout import SYMBOL, TYPE_MASK
-from .phrases import Phrases, hash_runs
+from .phrases import Phrases, hash_runs, places_of_runs
 
 
 @dataclass(frozen=True)
@@ -120,7 +120,7 @@ class LabelledTokens:
             return binary_array(Rows(self.text, bounds)).take(np.arange(0, len(bounds), 2))
         sizes = ends - starts
         offsets = np.append(0, np.cumsum(sizes))
-        return binary_array(Rows(self.text[np.repeat(starts - offsets[:-1], sizes) + np.arange(offsets[-1])], offsets))
+        return binary_array(Rows(self.text[places_of_runs(starts, sizes)], offsets))
 
 
 def binary_array(rows: Rows) -> pa.Array:

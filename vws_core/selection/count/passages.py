@@ -66,8 +66,10 @@ class Passage:
 @lru_cache(maxsize=1)
 def _powers(count: int) -> tuple[np.ndarray, np.ndarray]:
     """Of the hash's base, and of its inverse, modulo 2 ** 64."""
-    up, down = (np.cumprod(np.full(count, pow(_BASE, sign, 1 << 64), np.uint64)) for sign in (1, -1))
-    return up.view(np.int64), down.view(np.int64)
+    inverse = pow(_BASE, -1, 1 << 64)
+    powers = np.cumprod(np.full(count, _BASE, np.uint64))
+    inverse_powers = np.cumprod(np.full(count, inverse, np.uint64))
+    return powers.view(np.int64), inverse_powers.view(np.int64)
 
 
 def segmented(texts: Any, corpora: np.ndarray, segmenter: Segmenter | None) -> Iterator[Passage]:
@@ -125,7 +127,15 @@ def _cuts(rows: Rows, row: int) -> Iterator[int]:
     position, end = rows.offsets[row : row + 2].tolist()
     while end - position > _PIECE_BYTES:
         window = bytes(memoryview(rows.data)[position : position + _PIECE_BYTES])
-        length = next((found + len(sign) for sign in (b"\n", b". ", b" ") if (found := window.rfind(sign)) >= 0), 0)
+        length = _last_break(window)
         position += length or len(window)
         if length:
             yield position
+
+
+def _last_break(window: bytes) -> int:
+    """The place after the last break of the best kind, or 0 if there is none."""
+    for sign in (b"\n", b". ", b" "):
+        if sign in window:
+            return window.rindex(sign) + len(sign)
+    return 0

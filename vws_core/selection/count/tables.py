@@ -71,10 +71,9 @@ def add_up(tables: Sequence[pa.Table]) -> pa.Table:
 def fold_spellings(counts: pa.Table) -> pa.Table:
     """One row a key, under its commonest spelling."""
     is_lower = pc.utf8_is_lower(counts["text"].cast(options=_AS_TEXT)).to_numpy()
+    weights = values(counts, "count") * np.where(is_lower, _WEIGHT_OF_LOWER_CASE, 1)
     # A group's example is its last member.
-    order = np.lexsort(
-        [values(counts, "spelling"), values(counts, "count") * np.where(is_lower, _WEIGHT_OF_LOWER_CASE, 1)]
-    )
+    order = np.lexsort([values(counts, "spelling"), weights])
     return add_up([counts.drop_columns("spelling").take(order)])
 
 
@@ -114,6 +113,7 @@ class RunningSum:
         """Gives the sum, if anything was added, and starts again."""
         tables = self._tables
         self._tables = []
-        self._waiting = self.merged_rows = 0
+        self._waiting = 0
+        self.merged_rows = 0
         if tables:
             yield add_up(tables)

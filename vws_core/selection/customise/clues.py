@@ -4,7 +4,7 @@ import numpy as np
 
 from ...model.known_phrases import KnownPhrases, Met
 from ...model.layout import LOWER, SCALE
-from ...text.phrases import Phrases, places_in
+from ...text.phrases import Phrases, places_in, places_of_runs
 from ...text.word_classes import NOUNS, QUALITIES, VERBS, WordClass
 from .candidates import Candidates, Clues
 from .company import company_clues
@@ -56,11 +56,12 @@ def _association(candidates: Candidates, uses: Uses, every_use: Uses) -> Clues:
     for name, (firsts, lasts) in candidates.parts().items():
         is_syllable = firsts == lasts
         of_phrase = phrase_counts[places_in(phrase_hashes, text.tokens.hashes(firsts, lasts))]
-        share = count / np.where(is_syllable, alone[text.syllable_ids[firsts]], of_phrase).clip(count + 1)
+        of_part = np.where(is_syllable, alone[text.syllable_ids[firsts]], of_phrase)
+        share = count / of_part.clip(count + 1)
         clues[f"share of its {name}"] = share
         clues[f"log share of its {name}"] = np.log(share)
-    shares = clues["log share of its opening"], clues["log share of its ending"]
-    clues["log share of its tighter part"] = np.maximum(*shares)
+    tighter = np.maximum(clues["log share of its opening"], clues["log share of its ending"])
+    clues["log share of its tighter part"] = tighter
     for end, places in (("first", candidates.first), ("last", candidates.last)):
         ids = text.syllable_ids[places]
         clues[f"log share of its {end} syllable"] = np.log(count / in_all[ids])
@@ -182,7 +183,7 @@ def _is_inseparable(candidates: Candidates, uses: Uses, known: KnownPhrases) -> 
     """Whether it is all lone syllables, which general text never has side by side and this corpus seldom parts."""
     text = uses.text
     lengths = candidates.last - candidates.first + 1
-    places = Phrases.of_runs(np.arange(len(text.tokens)), candidates.first, lengths).keys
+    places = places_of_runs(candidates.first, lengths)
     owners = np.repeat(np.arange(len(candidates)), lengths)
     is_bound = uses.count()[owners] >= _NEARLY_ALWAYS * np.bincount(text.syllable_ids)[text.syllable_ids[places]]
     is_sound = is_bound & text.stands_alone[places]

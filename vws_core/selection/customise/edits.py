@@ -34,9 +34,8 @@ class Edits:
     @classmethod
     def in_word_list(cls, data: bytes, source: str) -> "Edits":
         """From a file as it is now. One that customising did not write has none."""
-        if not _SIGNATURE.search(
-            data.replace(b"\0", b"")
-        ):  # A list that was saved as UTF-16 must be refused, not lost.
+        # Dropping the zeros recognises a list that was saved as UTF-16, which must be refused rather than lost.
+        if not _SIGNATURE.search(data.replace(b"\0", b"")):
             return cls()
         text = "\n".join(decode(data, source).splitlines())
         if record := _RECORD_LINE.findall(text):
@@ -44,7 +43,7 @@ class Edits:
         else:
             written = Dictionary(_counted_words(text, source))
         present = Dictionary(parse_words(text, source), source)
-        return cls(_outside(written, present.words), _outside(present, written.words))
+        return cls(added=_outside(written, present.words), removed=_outside(present, written.words))
 
     def __bool__(self) -> bool:
         return bool(self.added or self.removed)
@@ -52,7 +51,9 @@ class Edits:
     def then(self, later: "Edits") -> "Edits":
         """Both sets of edits. Where they disagree, the later win."""
         redone = Dictionary([*later.added, *later.removed])
-        return Edits(_outside(redone, self.added) + later.added, _outside(redone, self.removed) + later.removed)
+        added = _outside(redone, self.added) + later.added
+        removed = _outside(redone, self.removed) + later.removed
+        return Edits(added, removed)
 
 
 def format_record(words: Iterable[str]) -> str:

@@ -1,5 +1,7 @@
 """Decides what a corpus's list holds: which entries of the dictionary stay, and which words are added."""
 
+from itertools import repeat
+
 import numpy as np
 
 from ...dictionary import Dictionary
@@ -84,7 +86,7 @@ def _kept_and_dropped(
     is_shown = np.where(is_dropped[uses.phrase], is_split, uses.is_aligned)
     counts = uses.count_in_corpus(is_shown).tolist()
     examples = _examples(uses.where(is_shown))
-    entries = [Entry(*row) for row in zip(base.words, counts, [None] * len(base), examples, strict=True)]
+    entries = list(map(Entry, base.words, counts, repeat(None), examples))
     return {
         Section.KEPT: [entries[index] for index in np.flatnonzero(~is_dropped).tolist()],
         Section.DROPPED: [entries[index] for index in np.flatnonzero(is_dropped).tolist()],
@@ -94,8 +96,7 @@ def _kept_and_dropped(
 def _added_entries(uses: Uses, confidences: np.ndarray) -> list[Entry]:
     uses = uses.aligned
     counts = uses.count_in_corpus(np.ones(len(uses.first), bool))
-    columns = _usual_spellings(uses), counts.tolist(), confidences.tolist(), _examples(uses)
-    return [Entry(*row) for row in zip(*columns, strict=True)]
+    return list(map(Entry, _usual_spellings(uses), counts.tolist(), confidences.tolist(), _examples(uses)))
 
 
 def _usual_spellings(uses: Uses) -> list[str]:
@@ -103,7 +104,7 @@ def _usual_spellings(uses: Uses) -> list[str]:
     text = uses.text
     is_capital = text.tokens.types != LOWER
     has_own_capitals = is_capital[uses.last] | (is_capital[uses.first] & ~text.opens_clause[uses.first])
-    is_name = uses.share(has_own_capitals) > 0.5
+    is_name = 2 * uses.count(has_own_capitals) > uses.count()
     shown = uses.best(has_own_capitals == is_name[uses.phrase])
     spellings = text.spellings(uses.first[shown], uses.last[shown])
     return [word if keeps_case else word.lower() for word, keeps_case in zip(spellings, is_name.tolist(), strict=True)]

@@ -8,7 +8,7 @@ from importlib import resources
 import numpy as np
 
 from ...model.known_phrases import KnownPhrases
-from ...text.phrases import Phrases, places_in
+from ...text.phrases import Phrases, places_in, places_of_runs
 from ..count.tables import group
 from .candidates import LEAST_LINES_OF_TERM, Candidates, Clues
 from .clues import gather_clues, phrases_to_count
@@ -123,7 +123,7 @@ def _stands_by_itself(uses: Uses, confidences: np.ndarray) -> np.ndarray:
     lengths = uses.phrases.lengths[uses.phrase]
     claims = confidences[uses.phrase] + _BONUS_PER_SYLLABLE * lengths
     use_of_token = np.repeat(np.arange(len(lengths)), lengths)
-    tokens = uses.first[use_of_token] + np.arange(len(use_of_token)) - (np.cumsum(lengths) - lengths)[use_of_token]
+    tokens = places_of_runs(uses.first, lengths)
     best_claims = np.zeros(len(uses.text.tokens))
     np.maximum.at(best_claims, tokens, claims[use_of_token])
     is_outbid = np.bincount(use_of_token, best_claims[tokens] > claims[use_of_token], len(lengths)) > 0

@@ -184,6 +184,7 @@ class Uses:
 
     def best(self, merits: np.ndarray) -> np.ndarray:
         """By phrase, the earliest use among those of the highest merit, which is a small number. -1 if it has none."""
+        # One number holds both, so that a single pass finds the best.
         ranks = (merits.astype(np.int64) + 1) * len(merits) - np.arange(len(merits))
         highest = np.zeros(len(self.phrases), np.int64)
         np.maximum.at(highest, self.phrase, ranks)

@@ -28,7 +28,9 @@ def describe(report: dict[str, Any]) -> str:
 def aligned(rows: Sequence[Sequence[str]], labels: int) -> list[str]:
     """A table's lines. The first `labels` columns stand to the left, and the figures after them to the right."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return [
-        "  ".join([*map(str.ljust, row[:labels], widths), *map(str.rjust, row[labels:], widths[labels:])])
-        for row in rows
-    ]
+    lines = []
+    for row in rows:
+        left = map(str.ljust, row[:labels], widths)
+        right = map(str.rjust, row[labels:], widths[labels:])
+        lines.append("  ".join([*left, *right]))
+    return lines

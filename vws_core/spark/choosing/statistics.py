@@ -27,6 +27,7 @@ _PARCEL_BYTES = 1 << 15
 _LEAST_SHARDS = 64
 _SHARDS_PER_TASK = 4
 _MOST_TASKS = 4096
+_WEAK_BITS_OF_HASH = 32  # Multiplying mixes the low bits least.
 # So many that a task seldom holds the samples of two corpora at once.
 _SHARDS_OF_LARGE_SAMPLES = 1 << 12
 
@@ -86,12 +87,16 @@ def unpack(batches: Iterable[pa.RecordBatch]) -> Iterator[Iterator[Part]]:
 
 
 def _pack(content: Content, table: pa.Table, spread: np.ndarray, shards: int) -> Iterator[pa.RecordBatch]:
-    shard_of_row = ((scrambled(spread) >> 32) % shards).astype(np.uint16)
+    shard_of_row = ((scrambled(spread) >> _WEAK_BITS_OF_HASH) % shards).astype(np.uint16)
     most_rows = max(1, _PARCEL_BYTES * len(table) // max(1, table.nbytes))
     for shard, rows in split(table, shard_of_row):
         bodies = [_serialised(batch) for batch in rows.to_batches(most_rows)]
-        labels = (np.full(len(bodies), number, np.int32) for number in (shard, content))
-        yield pa.record_batch([*labels, pa.array(bodies, pa.binary())], ["shard", "content", "body"])
+        columns = {
+            "shard": np.full(len(bodies), shard, np.int32),
+            "content": np.full(len(bodies), content, np.int32),
+            "body": pa.array(bodies, pa.binary()),
+        }
+        yield pa.RecordBatch.from_pydict(columns)
 
 
 def _serialised(batch: pa.RecordBatch) -> bytes:

@@ -1,0 +1,1 @@
+"""Measures how well dictionaries are chosen and customised."""
