@@ -1,7 +1,7 @@
 """Makes Numba optimise an entry point and all its stages once, together.
 
 Left to itself, Numba optimises every function along with all that it calls, and again for each constant argument.
-That takes minutes for rules that are many calls deep. This extends its internals, so Numba's version is pinned.
+That more than doubles the wait, since rules run deep. This extends its internals, so Numba's version is pinned.
 """
 
 from collections.abc import Callable

@@ -95,16 +95,29 @@ def _candidates(work: Buffer, block: int) -> int:
 
 
 @inlined
-def _list_likely_gaps(work: Buffer, plan: Buffer, first: int, stop: int) -> int:
-    """Fills `work.candidate`, and gives how many. No branch waits for a table, so the cache misses overlap."""
+def _list_candidates(work: Buffer, first: int, stop: int) -> int:
+    """Fills `work.candidate`, and gives how many."""
     count = 0
     for block in range(first, stop - 1, _GAPS_AT_ONCE):
         candidates = first_bits(_candidates(work, block), min(_GAPS_AT_ONCE, stop - 1 - block))
         while candidates:
-            gap = block + trailing_zeros(candidates)
+            unchecked(work.candidate)[count] = block + trailing_zeros(candidates)
             candidates = without_lowest_bit(candidates)
-            unchecked(work.candidate)[count] = gap
-            count += _could_be_misspelt(work, plan, gap) & (unchecked(work.pair_row)[gap] == 0)
+            count += 1
+    return count
+
+
+@inlined
+def _keep_likely(work: Buffer, plan: Buffer, candidates: int) -> int:
+    """Thins `work.candidate`, and gives how many are left. Nothing in the first loop waits, so its misses overlap."""
+    gaps = unchecked(work.candidate)
+    for number in range(candidates):
+        gaps[number] *= _could_be_misspelt(work, plan, gaps[number])  # No gap is 0.
+    count = 0
+    for number in range(candidates):
+        gap = gaps[number]
+        gaps[count] = gap
+        count += gap != 0
     return count
 
 
@@ -119,11 +132,11 @@ def _ask_for_words(work: Buffer, plan: Buffer, gap: int) -> None:
 def join_misspelt_words(work: Buffer, plan: Buffer, first: int, stop: int) -> None:
     """Goes from the left, so a syllable that two misspelt words could hold goes to the first."""
     gaps = unchecked(work.candidate)
-    count = _list_likely_gaps(work, plan, first, stop)
+    count = _keep_likely(work, plan, _list_candidates(work, first, stop))
     for number in range(count):
         _ask_for_words(work, plan, gaps[number])
     for number in range(count):
         gap = gaps[number]
-        if not work.joined[gap - 1] and _is_misspelt_word(work, plan, gap):
+        if work.pair_row[gap] == 0 and not work.joined[gap - 1] and _is_misspelt_word(work, plan, gap):
             work.joined[gap] = True
             work.stage[gap] = BY_MISSPELLING
