@@ -34,7 +34,7 @@ def _real_words(text: str) -> set[str]:
 def swapped_clauses(sentences: Sequence[str], draw: random.Random) -> Iterator[str]:
     text = "\n".join(sentences)
     real_words = _real_words(text)
-    choices = {}
+    choices: dict[str, list[str]] = {}
     for kind in kinds_of_word():
         weighted = [word for word in kind for _ in range(1 if "_" in word else _WEIGHT_OF_LONE_WORDS)]
         choices |= dict.fromkeys(kind, weighted)
