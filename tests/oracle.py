@@ -148,7 +148,7 @@ class Hybrid:
             bare = self._decide(self.classifiers[1], list(map(strip, keys)), kinds, types, lm, post)
             is_english = all(self._is_english(key, kind) for key, kind in zip(keys, kinds, strict=True))
             if post and len(keys) == 2 and not is_english:
-                bare[0] |= self.classifiers[1].phrase(list(map(strip, keys)), 0, 2) % 16 >= 11
+                bare[0] |= self.classifiers[1].phrase(list(map(strip, keys)), 0, 2) % 16 in {7, 8, 9, *range(11, 16)}
             disputed = {gap for gap, join in enumerate(joined) if join and not bare[gap] and gap not in bare_gaps}
             for gap in bare_gaps:
                 joined[gap] = bare[gap] and not {gap - 1, gap + 1} & disputed

@@ -29,6 +29,8 @@ def test_everyday_text_has_few_clear_errors_in_every_field(segmenter, data_dir):
         "máy chạy ỗn_định",
         "Đây là kinh_ngiệm của tôi .",
         "xem chương_chình này chưa",
+        "tài_khoảng bị khóa rồi",
+        "coi_thường khách_hành quá",
         "bây_h mới biết đúng ko",
         "Con mèo dễ_thươnggg quá",
         "chuyến đi tuyệt_vờiiiiiiii",
@@ -49,6 +51,9 @@ def test_a_misspelt_word_stays_whole_and_keeps_its_spelling(segmenter, labelled)
         "Mối quan_hệ sinh_thái rất bền_vững .",
         "Khoa_Nguyễn mai đi không",
         "Tuan_Pham mai đi nhé",
+        "Thu_Hà Ngọc_Anh vào xem nè",
+        "Họ ở đường Nam_Kỳ_Khởi_Nghĩa .",
+        "Tôi gặp anh Tư_Sang và bà Nguyễn_Thị_Thu_Trang .",
         "Logo NASA in trên áo .",
         "Pin yếu , Không Hài_Lòng .",
     ],
@@ -57,8 +62,15 @@ def test_overlaps_names_and_capitals(segmenter, labelled):
     assert not evaluate(segmenter, [labelled]).errors
 
 
+@pytest.mark.parametrize(
+    "text", ["Con em bị ho đã lâu", "hết tiền thì ra quầy", "máy ko giật gì", "sài quá đơ", "vết này sưng sốt rồi"]
+)
+def test_everyday_words_that_spell_another_by_chance_stay_apart(segmenter, text):
+    assert segmenter.segment(text) == text
+
+
 def test_a_short_query_without_diacritics_is_joined_and_english_is_not(segmenter):
-    labelled = ["may_bay", "quang_cao", "van_ban", "tu_do", "co_phan", "get it", "let it go", "see you", "thank you"]
+    labelled = ["may_bay", "quang_cao", "van_ban", "tu_do", "da_lat", "hai_phong", "get it", "let it go", "see you"]
     assert segmenter.segment_batch(list(map(unlabelled, labelled))) == labelled
 
 

@@ -39,7 +39,8 @@ from .state import (
     BY_TWO_NAMES,
 )
 
-_AT_TIMES_A_WORD = PairClass.AT_TIMES_A_WORD.value
+_AT_TIMES_A_NAME = PairClass.AT_TIMES_A_NAME.value
+_SELDOM_A_WORD = PairClass.SELDOM_A_WORD.value
 _THREE_SYLLABLE_WORD = 1 << 2
 _FOUR_SYLLABLE_WORD = 1 << 3
 _SHORTEST_NAME = 2
@@ -166,14 +167,15 @@ def part_names(work: Buffer, first: int, stop: int) -> None:
 
 @stage
 def join_queries(work: Buffer, first: int, stop: int) -> None:
-    """A line of two syllables without diacritics is a search. If they can be a word, that is what was meant."""
+    """A line of two syllables without diacritics is a search. If they can be a word or a name, they are one."""
     for block in range(first, stop - 1, _HEADS_AT_ONCE):
         edges = match_64_bytes(work.type, block - 1, EDGE, 0)
         gaps = first_bits(edges & ~edges >> 1 & ~edges >> 2 & edges >> 3, min(_HEADS_AT_ONCE, stop - 1 - block))
         while gaps:
             gap = block + trailing_zeros(gaps)
             gaps = without_lowest_bit(gaps)
-            can_be_word = work.pair[gap] & CLASS_MASK >= _AT_TIMES_A_WORD
+            pair_class = work.pair[gap] & CLASS_MASK
+            can_be_word = pair_class >= _AT_TIMES_A_NAME and pair_class != _SELDOM_A_WORD
             is_english = work.english[gap] and work.english[gap + 1]
             if can_be_word and not (is_english or work.joined[gap]):
                 work.joined[gap] = True

@@ -10,6 +10,7 @@ from chispa import assert_df_equality
 
 from tests.spark.tables import TEXT, data_files, read, write, write_words
 from vws_core import Segmenter, VwsError
+from vws_core.spark.conf import session_settings
 from vws_core.spark.segmenting.texts import MAX_ROW_BYTES
 
 SEGMENTED = Segmenter().segment(TEXT)
@@ -32,7 +33,8 @@ def test_rows_equal_the_librarys_and_other_columns_are_untouched(spark, site):
         )
         for n, text in enumerate(texts * 3)
     ]
-    spark.createDataFrame(rows, schema).write.partitionBy("corpus").parquet(str(site.input))
+    with session_settings(spark, {"spark.sql.parquet.datetimeRebaseModeInWrite": "CORRECTED"}):  # For Spark 3.5.
+        spark.createDataFrame(rows, schema).write.partitionBy("corpus").parquet(str(site.input))
 
     site.run()
 
