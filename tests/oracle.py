@@ -141,14 +141,12 @@ class Hybrid:
 
     def joined(self, keys, kinds, lm, post):
         types = types_of(kinds, adapts=len(self.classifiers) > 1)
-        joined = self._decide(self.classifiers[0], keys, kinds, types, lm, post)
+        is_english = all(map(self._is_english, keys, kinds))
+        joined = self._decide(self.classifiers[0], keys, kinds, types, lm, post, is_english)
         if post and self.misspelt:
             self._join_misspelt(keys, types, joined)
         if bare_gaps := len(self.classifiers) > 1 and self._bare_gaps(keys, kinds):
-            bare = self._decide(self.classifiers[1], list(map(strip, keys)), kinds, types, lm, post)
-            is_english = all(self._is_english(key, kind) for key, kind in zip(keys, kinds, strict=True))
-            if post and len(keys) == 2 and not is_english:
-                bare[0] |= self.classifiers[1].phrase(list(map(strip, keys)), 0, 2) % 16 in {7, 8, 9, *range(11, 16)}
+            bare = self._decide(self.classifiers[1], list(map(strip, keys)), kinds, types, lm, post, is_english)
             disputed = {gap for gap, join in enumerate(joined) if join and not bare[gap] and gap not in bare_gaps}
             for gap in bare_gaps:
                 joined[gap] = bare[gap] and not {gap - 1, gap + 1} & disputed
@@ -156,7 +154,7 @@ class Hybrid:
             joined[gap] = False
         return [join and SYMBOL not in types[gap : gap + 2] for gap, join in enumerate(joined)]
 
-    def _decide(self, classifier, keys, kinds, types, lm, post):
+    def _decide(self, classifier, keys, kinds, types, lm, post, is_english):
         scores = [classifier.score(keys, kinds, types, gap) for gap in range(len(keys))]
         joined, fixed, start = [score > 0 for score in scores], set(), 0
         while lm and start < len(keys):
@@ -202,6 +200,10 @@ class Hybrid:
                 longest_known = max((n for n in range(2, 7) if is_word(head, n)), default=0)
                 if set(kinds[head : head + length]) == {UPPER + VIETNAMESE} and length != longest_known:
                     self._part_names(classifier, keys, scores, joined, head, length)
+        if len(keys) == 2 and len(self.classifiers) > 1:
+            pair = classifier.phrase(keys, 0, 2) % 16
+            is_name = pair == 9 and kinds[1] == UPPER + VIETNAMESE
+            joined[0] |= pair in {7, 8, 9, *range(11, 16)} and (is_name or not is_english)
         return joined
 
     def _part_names(self, classifier, keys, scores, joined, head, length):

@@ -69,6 +69,11 @@ def test_everyday_words_that_spell_another_by_chance_stay_apart(segmenter, text)
     assert segmenter.segment(text) == text
 
 
+def test_a_name_alone_on_its_line_is_one_word(segmenter):
+    names = ["Cần_Thơ", "cần_thơ", "Cao_Bằng", "Long_An", "Ba_Vì", "do_thái"]
+    assert segmenter.segment_batch(list(map(unlabelled, names))) == names
+
+
 def test_a_short_query_without_diacritics_is_joined_and_english_is_not(segmenter):
     labelled = ["may_bay", "quang_cao", "van_ban", "tu_do", "da_lat", "hai_phong", "get it", "let it go", "see you"]
     assert segmenter.segment_batch(list(map(unlabelled, labelled))) == labelled

@@ -34,10 +34,9 @@ def _classify(work: Buffer, plan: Buffer, spelling: int, first: int, stop: int) 
     if plan.steps & POST and plan.adapts_to_spelling:
         verify_four_syllables(work, first, stop)
         part_names(work, first, stop)
+        join_queries(work, first, stop)
     if plan.steps & POST and plan.spellings[spelling]:
         join_misspelt_words(work, plan, first, stop)
-    if plan.steps & POST and spelling == BARE:
-        join_queries(work, first, stop)
     if plan.adapts_to_spelling:
         keep_english_apart(work, first, stop)
     if plan.dictionary[spelling]:

@@ -40,6 +40,7 @@ from .state import (
 )
 
 _AT_TIMES_A_NAME = PairClass.AT_TIMES_A_NAME.value
+_A_NAME = PairClass.A_NAME.value
 _SELDOM_A_WORD = PairClass.SELDOM_A_WORD.value
 _THREE_SYLLABLE_WORD = 1 << 2
 _FOUR_SYLLABLE_WORD = 1 << 3
@@ -167,7 +168,7 @@ def part_names(work: Buffer, first: int, stop: int) -> None:
 
 @stage
 def join_queries(work: Buffer, first: int, stop: int) -> None:
-    """A line of two syllables without diacritics is a search. If they can be a word or a name, they are one."""
+    """A line of two syllables is a search or a label. If they can be a word or a name, they are one."""
     for block in range(first, stop - 1, _HEADS_AT_ONCE):
         edges = match_64_bytes(work.type, block - 1, EDGE, 0)
         gaps = first_bits(edges & ~edges >> 1 & ~edges >> 2 & edges >> 3, min(_HEADS_AT_ONCE, stop - 1 - block))
@@ -176,7 +177,8 @@ def join_queries(work: Buffer, first: int, stop: int) -> None:
             gaps = without_lowest_bit(gaps)
             pair_class = work.pair[gap] & CLASS_MASK
             can_be_word = pair_class >= _AT_TIMES_A_NAME and pair_class != _SELDOM_A_WORD
-            is_english = work.english[gap] and work.english[gap + 1]
+            is_name = pair_class == _A_NAME and work.kind[gap + 1] == UPPER | VIETNAMESE  # Such as `Long An`.
+            is_english = work.english[gap] and work.english[gap + 1] and not is_name
             if can_be_word and not (is_english or work.joined[gap]):
                 work.joined[gap] = True
                 work.stage[gap] = BY_QUERY
