@@ -44,7 +44,7 @@ def adopted(syllables, joined, scores, entries, met, is_believed):
             cuts = any(
                 joined[gap] and met[" ".join(syllables[gap : gap + 2])] == Met.AS_WORD for gap in (head - 1, last)
             )
-            if is_believed and is_known and cuts:
+            if is_believed and is_pair and cuts:
                 continue
             inside = 0 if is_believed and not is_known and not cuts else sum(splits)
             across = sum(EVIDENCE // 2 + max(0, scores[gap]) for gap in (head - 1, last) if joined[gap])

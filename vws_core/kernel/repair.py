@@ -207,9 +207,10 @@ def _is_worth_adopting(work: Buffer, head: int, last: int, is_believed: bool) ->
             splits += 1
             cost += max(0, -work.score[gap])
     # A list of terms overrules the splits, unless the model knows the word, or a word that it would cut through.
-    is_known = last == head + 1 and work.was_word[head] != 0
+    is_pair = last == head + 1
+    is_known = is_pair and work.was_word[head] != 0
     cuts_a_word = (work.joined[head - 1] & work.was_word[head - 1]) | (work.joined[last] & work.was_word[last]) != 0
-    if is_believed and is_known and cuts_a_word:
+    if is_believed and is_pair and cuts_a_word:
         return False
     if is_believed and not (is_known or cuts_a_word):
         cost = 0

@@ -89,6 +89,8 @@ class PhraseCounts(NamedTuple):
     joined: np.ndarray
     """Throughout, whether as a word or inside one."""
     as_name: np.ndarray
+    as_several_words: np.ndarray
+    """Whole ones, so `sinh học` in `học_sinh học` does not count."""
 
 
 @dataclass(frozen=True)
@@ -153,6 +155,7 @@ def _count_phrases(corpus: Corpus, phrases: Phrases) -> PhraseCounts:
             as_word=is_word,
             joined=all_joined,
             as_name=is_word & (np.roll(corpus.types, 1 - length) == UPPER),
+            as_several_words=corpus.opens_word & ~np.roll(corpus.joined, 1 - length) & ~all_joined,
         )
         has_length = phrases.lengths == length
         places = np.where(is_whole, places_in(known[has_length], hashes), -1)

@@ -54,13 +54,12 @@ def extended(base: Classifier, syllables: np.ndarray, phrases: Phrases) -> Class
 
 def _with_labelled_words(classifier: Classifier, counts: Counts) -> np.ndarray:
     """Phrase payloads in which the labelled text overrules the dictionary flags. The old flag has half a vote."""
-    total, as_word, joined, as_name = counts.phrases
+    total, as_word, _, as_name, as_several_words = counts.phrases
     payloads = classifier.phrase_payloads
     was_word = payloads & WORD != 0
     was_sure = payloads & SURE != 0
     is_long = classifier.phrases.lengths > 2
-    as_split = total - joined
-    is_word = as_word + 0.5 * was_word > as_split + 0.5 * ~was_word
+    is_word = as_word + 0.5 * was_word > as_several_words + 0.5 * ~was_word
     is_sure = is_word & is_long & (as_word == total) & (was_sure | (as_word > 2 * as_name))
     without_flags = payloads & ~(WORD | SURE * is_long)  # In a pair, the bit of SURE belongs to the bond.
     return np.asarray(without_flags | WORD * is_word | SURE * is_sure, np.uint8)
