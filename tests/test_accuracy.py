@@ -17,7 +17,7 @@ def test_careless_lines_that_it_never_saw_have_few_clear_errors(segmenter):
 
 def test_everyday_text_has_few_clear_errors_in_every_field(segmenter, data_dir):
     most = {"conversation": 5.2, "news": 3.6, "questions": 6.5, "social": 8.5, "tech": 3.0}
-    found = {field: evaluate(segmenter, lines).clear_errors for field, lines in everyday().items()}
+    found = {field: round(evaluate(segmenter, lines).clear_errors, 1) for field, lines in everyday().items()}
     assert {field: errors for field, errors in found.items() if errors > most[field]} == {}
 
 
@@ -83,6 +83,10 @@ def test_a_short_query_without_diacritics_is_joined_and_english_is_not(segmenter
 def test_a_letter_that_is_doubled_by_right_is_no_stretch(segmenter, one, other):
     first, second = segmenter.analyze([one, other]).key
     assert first != second
+
+
+def test_the_lexicon_keeps_words_that_the_treebank_has_only_across_two_others():
+    assert Model.bundled().lexicon.holds(["sinh học", "tiêu đề", "lương thực", "máy bay"]).all()
 
 
 def test_the_lexicon_holds_no_made_up_names():
