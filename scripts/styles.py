@@ -11,7 +11,7 @@ from pyvi import ViTokenizer
 from wordfreq import top_n_list
 
 from scripts.benchmarks.timing import seconds_in_turn
-from scripts.corpora import cvws, data_path, raw_text, ud_vtb, without_diacritics
+from scripts.corpora import cvws, data_path, everyday, raw_text, ud_vtb, without_diacritics
 from scripts.model.splitter import SYLLABLE
 from scripts.tables import print_table
 from vws_core import Segmenter
@@ -34,7 +34,15 @@ def runs_of_words(sentences: Sequence[str]) -> list[str]:
 
 
 def _everyday_runs(*kinds: str) -> list[str]:
-    return runs_of_words(read_gold(data_path(f"model-labelled/everyday/{kind}.txt") for kind in kinds))
+    """From the even lines. The odd ones helped to tune the splitter."""
+    lines = everyday()
+    return runs_of_words([line for kind in kinds for line in lines[kind][1::2]])
+
+
+def _news_runs() -> list[str]:
+    """From CVWS, less the sentences of its first fold, which helped to tune the splitter."""
+    tuned_on = set(read_gold([data_path("gold/cvws/fold1.txt")]))
+    return runs_of_words([sentence for sentence in cvws() if sentence not in tuned_on])
 
 
 def _percent_equal(first: Sequence[str], second: Sequence[str]) -> str:
@@ -92,7 +100,7 @@ def _speed_rows(segmenter: Segmenter, lines: list[str]) -> list[list[str]]:
 def main() -> None:
     segmenter = Segmenter()
     held_out = {
-        "CVWS (news)": runs_of_words(cvws()),
+        "CVWS (news)": _news_runs(),
         "Everyday text": _everyday_runs("conversation", "news", "questions", "tech"),
         "Social media": _everyday_runs("social"),
         "UD-VTB dev (tuned on)": runs_of_words(ud_vtb("dev")),

@@ -11,7 +11,8 @@ from ..intrinsics import Buffer, as_int, bit_count, first_bits
 
 ALPHABET = 26
 COST_OF_A_NAT = 4
-# A unit is what a piece counts as: the edge of a run, any foreign word, or one syllable.
+# A unit is what a piece counts as: the edge of a run, any foreign word, or one syllable. Common abbreviations and
+# shorthand, such as `tp` and `ko`, count as syllables.
 EDGE, FOREIGN, FIRST_SYLLABLE = range(3)
 MAX_UNITS = 2048
 MAX_SYLLABLE_LETTERS = 7
@@ -36,7 +37,6 @@ _FOREIGN_SLOT = 0
 _MAX_UNKNOWN_LETTERS = 20
 _LONG_RUN_LETTERS = 12
 _LEAST_COST_A_LETTER = 3 * COST_OF_A_NAT // 2  # Few syllables cost less.
-_SHORTEST_FOREIGN_PIECE = 3  # In a short run.
 _NEVER = 1 << 28
 SEARCH = np.dtype(
     [
@@ -111,8 +111,7 @@ def _try_known_pieces(search: Buffer, start: int, count: int, trie: Buffer, cost
             return
         unit = as_int(trie[node * NODE_FIELDS + UNIT])
         tones = search.tones_before[end] - search.tones_before[start]
-        is_too_short = count < _LONG_RUN_LETTERS and end - start < _SHORTEST_FOREIGN_PIECE
-        if unit == FOREIGN and (tones or is_too_short):
+        if unit == FOREIGN and tones:
             continue
         if unit != EDGE and tones <= 1:
             cost, previous = _best_before(search, start, unit, costs)
