@@ -46,6 +46,8 @@ def test_terms(segmenter, text, terms):
     [
         ("facebook camera banana Pokémon smartphone", "facebook camera banana pokémon smartphone"),
         ("muabanlaptop nghiêng quáaaa", "mua ban laptop nghiêng quáaaa"),
+        ("sinhvienvn banhangtp minhkthich", "sinh vien vn ban hang tp minh k thich"),
+        ("sekoan xanhla html vnexpress", "se ko an xanh la html vnexpress"),
         ("1.000,5 đ; H5N1, 50kg, COVID-19, iPhone15 don't", "1.000,5 đ h5n1 50kg covid 19 iphone 15 dont"),
         ("đaị hòan qùa gía cuả khỏe ngòai ngươì Ðà", "đại hoàn quà giá của khoẻ ngoài người đà"),
         ("𝐒𝐀𝐋𝐄 ｍ² Привет हिन्दी 한국", "sale m2 привет हिन्दी 한국"),

@@ -36,7 +36,8 @@ def build_trie(words: Mapping[str, tuple[int, int]]) -> np.ndarray:
     """From words of the letters a to z, each with its unit and its cost."""
     prefixes = {word[:length] for word in words for length in range(1, len(word) + 1)}
     # By length and then by spelling, the children of a node lie side by side.
-    nodes = {prefix: number for number, prefix in enumerate(["", *sorted(sorted(prefixes), key=len)])}
+    in_order = sorted({"", *prefixes}, key=lambda prefix: (len(prefix), prefix))
+    nodes = {prefix: number for number, prefix in enumerate(in_order)}
     trie = np.zeros((len(nodes), unspaced.NODE_FIELDS), np.int32)
     for prefix, number in reversed(nodes.items()):
         if prefix:
@@ -77,19 +78,23 @@ class Respeller(threading.local):
         self._state[chunks.STYLE] = style
         for field, array in memory.items():
             self._state[field] = array.ctypes.data
-        self._address = self._state.ctypes.data
-        self._scratch = np.empty(_FIRST_SCRATCH_CODES, np.int32)
-        self._respelt = np.empty(_REUSED_BYTES, np.uint8)
-        self._offsets_of_one = np.zeros(2, np.int64)
+        scratch = np.empty(_FIRST_SCRATCH_CODES, np.int32)
+        out = np.empty(_REUSED_BYTES, np.uint8)
+        offsets_of_one = np.zeros(2, np.int64)
+        # Each read of a thread's own attribute costs time, so a call takes all that it needs in one.
+        self._for_a_call = (self._state.ctypes.data, scratch, out, offsets_of_one)
 
     def respell(self, data: Buffer, offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """A buffer that begins with the new rows, and their offsets. The thread's next call may overwrite both."""
-        size = offsets.item(-1) - offsets.item(0)
-        out = self._respelt if size < _REUSED_BYTES // 2 else np.empty(2 * size, np.uint8)
-        out_offsets = self._offsets_of_one if len(offsets) == 2 else np.zeros(len(offsets), np.int64)
-        scratch = self._scratch
+        state, scratch, out, out_offsets = self._for_a_call
+        if len(data) > _REUSED_BYTES // 2:
+            room = 2 * (offsets.item(-1) - offsets.item(0))
+            if room > len(out):
+                out = np.empty(room, np.uint8)
+        if len(offsets) != len(out_offsets):
+            out_offsets = np.zeros(len(offsets), np.int64)
         # Only rare text needs more room than the first try gives.
-        while (written := respell_rows.run(self._address, data, offsets, scratch, out, out_offsets)) < 0:
+        while (written := respell_rows.run(state, data, offsets, scratch, out, out_offsets)) < 0:
             if written == chunks.NO_ROOM_TO_WRITE:
                 out = np.empty(len(out) * _GROWTH, np.uint8)
             else:

@@ -34,7 +34,9 @@ _UNDERSCORE, _LINE_FEED, _RETURN = b"_\n\r"
 _MOST_BYTES_A_CODE = 4
 
 # An entry is four integers: a chunk's bytes in two, and what it became in two. Each pair ends in its length.
+_RAW_LOW, _RAW_HIGH, _RESPELT_LOW, _RESPELT_HIGH = range(4)
 _ENTRY_FIELDS = 4
+_INTEGER_BYTES = 8
 _ENTRY_BYTES = 16
 _LENGTH_SHIFT = 56
 _ENTRY_BITS = 15  # Each entry has a spare, in the same cache line.
@@ -76,7 +78,7 @@ def _masks() -> np.ndarray:
 def _packed(text: Buffer, start: int, length: int) -> tuple[int, int]:
     """Up to 15 bytes, and their number, as two integers."""
     low = eight_bytes(text, start) & unchecked(_masks())[2 * length]
-    high = eight_bytes(text, start + 8) & unchecked(_masks())[2 * length + 1]
+    high = eight_bytes(text, start + _INTEGER_BYTES) & unchecked(_masks())[2 * length + 1]
     return low, high | length << _LENGTH_SHIFT
 
 
@@ -140,24 +142,33 @@ def _recall_slowly(
     remembered = _int64_at(state[REMEMBERED])
     entry = chunk[_ENTRY]
     spare = entry + _ENTRY_FIELDS
-    if remembered[spare] == chunk[_LOW] and remembered[spare + 1] == chunk[_HIGH] and size + _ENTRY_BYTES <= len(out):
+    if _holds(remembered, spare, chunk) and size + _ENTRY_BYTES <= len(out):
         for field in range(_ENTRY_FIELDS):
-            remembered[entry + field], remembered[spare + field] = remembered[spare + field], remembered[entry + field]
+            displaced = remembered[entry + field]
+            remembered[entry + field] = remembered[spare + field]
+            remembered[spare + field] = displaced
         return _copy_entry(remembered, entry, out, size)
     new_size = _respell_afresh(state, text, start, chunk[_STOP], scratch, out, size)
     if chunk[_HIGH] != _NEVER_REMEMBERED and 0 <= new_size < size + _ENTRY_BYTES:
-        target = spare if remembered[entry + 1] else entry
-        remembered[target] = chunk[_LOW]
-        remembered[target + 1] = chunk[_HIGH]
-        remembered[target + 2], remembered[target + 3] = _packed(unchecked(out), size, new_size - size)
+        target = spare if remembered[entry + _RAW_HIGH] else entry
+        remembered[target + _RAW_LOW] = chunk[_LOW]
+        remembered[target + _RAW_HIGH] = chunk[_HIGH]
+        low, high = _packed(unchecked(out), size, new_size - size)
+        remembered[target + _RESPELT_LOW] = low
+        remembered[target + _RESPELT_HIGH] = high
     return new_size
 
 
 @inlined
+def _holds(remembered: Buffer, entry: int, chunk: Buffer) -> bool:
+    return bool((remembered[entry + _RAW_LOW] == chunk[_LOW]) & (remembered[entry + _RAW_HIGH] == chunk[_HIGH]))
+
+
+@inlined
 def _copy_entry(remembered: Buffer, entry: int, out: Buffer, size: int) -> int:
-    store_eight_bytes(out, size, remembered[entry + 2])
-    store_eight_bytes(out, size + 8, remembered[entry + 3])
-    return size + (remembered[entry + 3] >> _LENGTH_SHIFT)
+    store_eight_bytes(out, size, remembered[entry + _RESPELT_LOW])
+    store_eight_bytes(out, size + _INTEGER_BYTES, remembered[entry + _RESPELT_HIGH])
+    return size + (remembered[entry + _RESPELT_HIGH] >> _LENGTH_SHIFT)
 
 
 @inlined
@@ -167,15 +178,14 @@ def _respell_chunk(
     """Gives the new size, which leaves room for a separator, or which room was lacking."""
     remembered = _int64_at(state[REMEMBERED])
     entry = chunk[_ENTRY]
-    is_remembered = (remembered[entry] == chunk[_LOW]) & (remembered[entry + 1] == chunk[_HIGH])
-    if is_remembered & (size + _ENTRY_BYTES <= len(out)):
+    if _holds(remembered, entry, chunk) & (size + _ENTRY_BYTES <= len(out)):
         return _copy_entry(remembered, entry, out, size)
     return _recall_slowly(state, chunk, text, start, scratch, out, size)
 
 
 @inlined
 def _chunk_at(state: Buffer, number: int) -> Buffer:
-    return _int64_at(state[CHUNKS] + 8 * _CHUNK_FIELDS * number)
+    return _int64_at(state[CHUNKS] + _INTEGER_BYTES * _CHUNK_FIELDS * number)
 
 
 @inlined
@@ -235,7 +245,8 @@ def respell_rows(
                     return size
                 separator = text[stop]
                 unchecked(out)[size] = separator
-                size += keeps_separators | (separator == TAB) | _is_line_break(separator)
+                is_kept = keeps_separators | (separator == TAB) | _is_line_break(separator)
+                size += is_kept  # A branch here would often be mispredicted.
                 start = stop + 1
         last = _chunk_at(state, 0)
         _describe_chunk(state, last, text, start, end, len(data))
@@ -254,7 +265,9 @@ def _append(out: Buffer, size: int, text: Buffer, start: int, end: int) -> int:
 
 @inlined
 def _without_last_space(out: Buffer, size: int, row_start: int) -> int:
-    return size - (size > row_start and out[size - 1] == SPACE)
+    if size > row_start and out[size - 1] == SPACE:
+        return size - 1
+    return size
 
 
 @entry_point(_TEXT, _INTEGERS, _BYTES, _INTEGERS)

@@ -7,7 +7,7 @@ it. Tabs make a hashtag or a slug a line of its own, so that its lack of diacrit
 from ..compiling import inlined, stage
 from ..intrinsics import Buffer, as_int
 from .tones import is_tone, is_vietnamese_only, place_tone
-from .unicode_forms import DIGIT, LETTER, MARK, SIGN, kind_of
+from .unicode_forms import ASCII_LIMIT, DIGIT, LETTER, MARK, SIGN, kind_of
 from .unspaced import ALPHABET, EDGE, FOREIGN, MAX_RUN_LETTERS, find_pieces, unit_of_whole
 
 SPACE, COMMA, TAB = b" ,\t"
@@ -49,7 +49,8 @@ def _is_run_together(
             is_vietnamese |= is_vietnamese_only(code)
             continue
         letter = code - _A
-        repeats = repeats + 1 if count and letter == search.letter[count - 1] else 1
+        is_repeat = count > 0 and letter == search.letter[count - 1]
+        repeats = repeats + 1 if is_repeat else 1
         if not 0 <= letter < ALPHABET or count == MAX_RUN_LETTERS or repeats == _STRETCHED:
             return False
         search.letter[count] = letter
@@ -57,9 +58,12 @@ def _is_run_together(
         count += 1
     tones = search.tones_before[count]
     unit = unit_of_whole(search, count, trie)
-    if unit > FOREIGN and tones <= 1:
+    is_syllable = unit > FOREIGN
+    is_foreign_word = unit == FOREIGN and not is_vietnamese
+    if (is_syllable or is_foreign_word) and tones <= 1:
         return False
-    if (unit == FOREIGN and not is_vietnamese and tones <= 1) or unit_of_whole(search, count, kept) != EDGE:
+    is_user_word = unit_of_whole(search, count, kept) != EDGE
+    if is_user_word:
         return False
     return find_pieces(search, count, trie, costs)
 
@@ -78,8 +82,8 @@ def _write_letters(
                 size += 1
                 piece_start = size
             letters += 1
-        elif is_ascii and terms[size - 1] < 0x80:  # Other scripts keep their marks, which are parts of their letters.
-            continue
+        elif is_ascii and terms[size - 1] < ASCII_LIMIT:
+            continue  # Other scripts keep their marks, which are parts of their letters.
         terms[size] = codes[index]
         size += 1
     place_tone(terms, piece_start, size)

@@ -2,7 +2,7 @@
 
 from ..compiling import inlined, stage
 from ..intrinsics import Buffer
-from .unicode_forms import LETTER, MARK, STROKE, kind_of
+from .unicode_forms import ASCII_LIMIT, LETTER, MARK, STROKE, kind_of
 
 _ACUTE, _GRAVE, _TILDE, _HOOK, _DOT_BELOW = map(ord, "\u0301\u0300\u0303\u0309\u0323")
 _CIRCUMFLEX, _BREVE, _HORN = map(ord, "\u0302\u0306\u031b")
@@ -55,7 +55,10 @@ def _tone_bearer(codes: Buffer, start: int, end: int) -> int:
         return -1
     # In `qua` and `gia` the first vowel belongs to the consonant.
     if first == start + 1 and first + 1 < end and _is_vowel(codes[first + 1]):
-        first += (codes[start] == _Q and codes[first] == _U) or (codes[start] == _G and codes[first] == _I)
+        is_qu = codes[start] == _Q and codes[first] == _U
+        is_gi = codes[start] == _G and codes[first] == _I
+        if is_qu or is_gi:
+            first += 1
     stop = first
     modified = -1
     while stop < end and (_is_vowel(codes[stop]) or kind_of(codes[stop]) == MARK):
@@ -96,7 +99,7 @@ def place_tone(codes: Buffer, start: int, end: int) -> None:
         code = codes[index]
         if is_tone(code) and tone_at < 0:
             tone_at = index
-        elif code >= 0x80 and not (code == _CIRCUMFLEX or code == _BREVE or code == _HORN or code == STROKE):
+        elif code >= ASCII_LIMIT and not (code == _CIRCUMFLEX or code == _BREVE or code == _HORN or code == STROKE):
             return
     if tone_at < 0:
         return

@@ -17,6 +17,7 @@ from ..intrinsics import Buffer, as_int, constant, unchecked
 EXACT, FOLDED = range(2)
 SIGN, MARK, DIGIT, LETTER = range(4)
 
+ASCII_LIMIT = 0x80
 _CODE_LIMIT = 0x110000
 _INVALID_BYTE = _CODE_LIMIT  # Plus the byte, which is written back as it came.
 STROKE = _CODE_LIMIT + 0x100
@@ -26,7 +27,8 @@ MOST_CODES_A_BYTE = 2
 _AMPERSAND = ord("&")
 _TABLE_SIZE = 0x30000
 _IDEOGRAPHS_END = 0x40000
-_TAGS = (0xE0000, 0xE0080)  # Invisible, and past the table.
+_TAGS_START = 0xE0000  # Tags are invisible, and past the table.
+_TAGS_END = 0xE0080
 _LONGEST_EXPANSION = 4
 _MOST_MARKS_TO_SORT = 32  # Unicode's stream-safe format allows 30 in a row. A bound keeps the time linear.
 _HANGUL_SYLLABLES = range(0xAC00, 0xD7A4)  # These stay whole, since no mark can come between their parts.
@@ -158,7 +160,7 @@ def _combining_class(code: int) -> int:
 def _decode(text: Buffer, position: int, end: int) -> tuple[int, int]:
     """The code point at a position, and where the next one starts."""
     lead = as_int(text[position])
-    if lead < 0x80:
+    if lead < ASCII_LIMIT:
         return lead, position + 1
     length = 2 + (lead >= 0xE0) + (lead >= 0xF0)
     code = lead & (0x7F >> length)
@@ -175,7 +177,7 @@ def _decode(text: Buffer, position: int, end: int) -> tuple[int, int]:
 
 @inlined
 def _encoded_length(code: int) -> int:
-    return 1 + (code >= 0x80) + (code >= 0x800) + (code >= 0x10000)
+    return 1 + (code >= ASCII_LIMIT) + (code >= 0x800) + (code >= 0x10000)
 
 
 @stage
@@ -196,7 +198,7 @@ def decompose(text: Buffer, position: int, end: int, form: int, codes: Buffer) -
                 codes[count] = expansions[place]
                 count += 1
                 place += 1
-        elif not _TAGS[0] <= code < _TAGS[1]:
+        elif not _TAGS_START <= code < _TAGS_END:
             codes[count] = code
             count += 1
     return count
@@ -254,7 +256,7 @@ def encode(codes: Buffer, count: int, out: Buffer, size: int) -> int:
     """Appends at most four bytes a code, and gives the new size."""
     for index in range(count):
         code = as_int(codes[index])
-        if code < 0x80 or code >= _INVALID_BYTE:
+        if code < ASCII_LIMIT or code >= _INVALID_BYTE:
             out[size] = code & 0xFF
             size += 1
             continue

@@ -34,6 +34,7 @@ _CONTEXTS = SYMBOLS**LETTER_CONTEXT
 # for a foreign word.
 _SLOTS = MAX_SYLLABLE_LETTERS + 1
 _FOREIGN_SLOT = 0
+_ENTRIES = (MAX_RUN_LETTERS + 1) * _SLOTS
 _MAX_UNKNOWN_LETTERS = 20
 _LONG_RUN_LETTERS = 12
 _LEAST_COST_A_LETTER = 3 * COST_OF_A_NAT // 2  # Few syllables cost less.
@@ -43,7 +44,9 @@ SEARCH = np.dtype(
         ("letter", "u1", MAX_RUN_LETTERS),  # From 0 for `a`.
         ("tones_before", "i4", MAX_RUN_LETTERS + 1),
         ("starts_piece", "u1", MAX_RUN_LETTERS + 1),
-        *((name, "i4", (MAX_RUN_LETTERS + 1) * _SLOTS) for name in ("cost", "unit", "previous")),
+        ("cost", "i4", _ENTRIES),
+        ("unit", "i4", _ENTRIES),
+        ("previous", "i4", _ENTRIES),
     ],
     align=True,
 )
@@ -148,11 +151,13 @@ def find_pieces(search: Buffer, count: int, trie: Buffer, costs: Buffer) -> bool
             _try_known_pieces(search, start, count, trie, costs)
             if start == 0 or count >= _LONG_RUN_LETTERS:
                 _try_unknown_pieces(search, start, count, costs)
-    entry = _best_before(search, count, as_int(EDGE), costs)[1]
+    _, entry = _best_before(search, count, as_int(EDGE), costs)
     syllables = 0
     while entry:
         syllables += search.unit[entry] != FOREIGN
         entry = search.previous[entry]
         search.starts_piece[entry // _SLOTS] = True
+    if count >= _LONG_RUN_LETTERS:
+        return syllables > 0
     # A foreign word of ordinary length may hold one syllable by chance, as `smartphone` ends in `ne`.
-    return syllables > (1 if count < _LONG_RUN_LETTERS else 0)
+    return syllables > 1
