@@ -1,5 +1,6 @@
 """Trains the tables that split unspaced text: python -m scripts.model.splitter"""
 
+import random
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -12,7 +13,8 @@ import click
 import numpy as np
 
 from scripts.corpora import KINDS_OF_TEXT, fields, model_labelled, own_labels, ud_vtb, without_diacritics
-from scripts.model.text import chat
+from scripts.model.careless import in_shorthand
+from scripts.model.text import spoken_lines
 from vws_core.kernel.respelling.calls import (
     COST_OF_A_NAT,
     EDGE,
@@ -86,6 +88,13 @@ class Counts:
                     self.accented[_bare(piece)] += uses
 
 
+def _chat(lines: list[str]) -> list[str]:
+    """The spoken lines among these, and our own everyday ones, retyped in shorthand."""
+    draw = random.Random(0)
+    spoken = [*spoken_lines(lines), *own_labels("everyday"), *own_labels("contexts")]
+    return [in_shorthand(line, draw) for line in spoken]
+
+
 def count() -> Counts:
     counts = Counts()
     counts.add(ud_vtb("train"), _EVERYDAY_WEIGHT)
@@ -96,7 +105,7 @@ def count() -> Counts:
         counts.add(lines, _EVERYDAY_WEIGHT if kind in _EVERYDAY_FIELDS else 1)
         all_lines += lines
     without_chat = counts.pieces.copy()
-    counts.add(chat(all_lines), _CHAT_WEIGHT)
+    counts.add(_chat(all_lines), _CHAT_WEIGHT)
     counts.shorthand = {piece for piece, uses in counts.pieces.items() if without_chat[piece] < uses / 2}
     return counts
 

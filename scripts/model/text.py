@@ -58,7 +58,7 @@ def corrected(kinds: Sequence[str]) -> list[str]:
     return with_names_parted(without_ambiguous(sentences, ambiguous))
 
 
-def _spoken(sentences: Sequence[str]) -> list[str]:
+def spoken_lines(sentences: Sequence[str]) -> list[str]:
     short = (line for line in sentences if line.count(" ") < _MOST_SPOKEN_WORDS)
     return [line for line in short if not _SPOKEN_WORDS.isdisjoint(line.split())]
 
@@ -69,7 +69,7 @@ def chat(sentences: Sequence[str]) -> list[str]:
     These hold no made-up words.
     """
     draw = random.Random(0)
-    spoken = draw.choices(_spoken(sentences), k=_LINES_IN_SHORTHAND)
+    spoken = draw.choices(spoken_lines(sentences), k=_LINES_IN_SHORTHAND)
     lines = [in_shorthand(line, draw) for line in spoken]
     lines += _OWN_REPEATS * (own_labels("everyday") + own_labels("contexts"))
     for clause in swapped_clauses(sentences, draw):
