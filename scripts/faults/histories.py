@@ -30,6 +30,7 @@ from vws_core.spark.storage.location import Location
 _CHANGING_OPERATIONS = ("write", "make_folder", "rename", "exchange", "link", "delete", "delete_if_empty", "sync")
 _SCHEMA = pa.schema({"id": pa.int64(), "text": pa.string()})
 _STEPS_A_HISTORY = 25
+_FIRST_GUESS_AT_OPERATIONS = 12  # Low, so that even a short history on an object store has deaths.
 _SHARE_OF_DEATHS = 0.8  # of the runs; one with little to do may end before its death
 
 
@@ -71,7 +72,7 @@ class Jobs:
         self.input = folder / "in"
         self.output = folder / "out"
         self.renames_by_copying = folder.is_object_store
-        self._operations = 40  # in a recent whole run
+        self._operations = _FIRST_GUESS_AT_OPERATIONS  # in a recent whole run
 
     def put(self, path: str, rows: Rows) -> None:
         ids = sorted(rows)
