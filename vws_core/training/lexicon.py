@@ -48,8 +48,9 @@ _BOND_BOUNDS = (4.0, 6.5, 9.0)
 _UNSEEN = 0.2
 
 
-def family_names() -> np.ndarray:
-    return Dictionary(FAMILY_NAMES.split()).phrases.keys
+def family_names(is_bare: bool = False) -> np.ndarray:
+    keys = Dictionary(FAMILY_NAMES.split()).phrases.keys
+    return bare_keys(keys) if is_bare else keys
 
 
 def english_words() -> np.ndarray:
@@ -99,7 +100,7 @@ def _evidence_of_stripping(keys: np.ndarray, total: np.ndarray) -> np.ndarray:
 
 
 def syllable_payloads(keys: np.ndarray, counts: Counts, is_bare: bool) -> np.ndarray:
-    is_family = np.isin(keys, bare_keys(family_names()) if is_bare else family_names())
+    is_family = np.isin(keys, family_names(is_bare))
     payloads = _syllable_classes(counts.syllables) | FAMILY_NAME * is_family
     if not is_bare:
         payloads |= _evidence_of_stripping(keys, counts.syllables.total) << EVIDENCE_SHIFT

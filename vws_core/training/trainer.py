@@ -116,7 +116,7 @@ def _train_full(
     folds = _folds(corpus)
     fold_counts = [Counts.of(fold, syllables, phrases) for fold in folds]
     counts = reduce(add, fold_counts)
-    families = bare_keys(family_names()) if is_bare else family_names()
+    families = family_names(is_bare)
     made_up_folds = [] if made_up is None else _folds(made_up)
 
     # Each fold is read with the lexicon of the others, so that the classifier learns how far to trust a lexicon.

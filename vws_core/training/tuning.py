@@ -65,8 +65,9 @@ def _with_labelled_words(classifier: Classifier, counts: Counts) -> np.ndarray:
     return np.asarray(without_flags | WORD * is_word | SURE * is_sure, np.uint8)
 
 
-def _tune(base: Classifier, corpus: Corpus, made_up: Sequence[Corpus], scales: FeatureScales) -> Classifier:
-    vocabulary = Vocabulary.of(corpus)
+def _tune(
+    base: Classifier, corpus: Corpus, vocabulary: Vocabulary, made_up: Sequence[Corpus], scales: FeatureScales
+) -> Classifier:
     classifier = extended(base, vocabulary.syllables, vocabulary.phrases)
     lessons = list(in_both_cases(classifier, Lesson.knowing_all(corpus, classifier)))
     lessons += [Lesson.knowing_all(text, classifier) for text in made_up]
@@ -91,8 +92,7 @@ def _tune(base: Classifier, corpus: Corpus, made_up: Sequence[Corpus], scales: F
     return replace(tuned, phrase_payloads=_with_labelled_words(classifier, counts))
 
 
-def _lexicon(base: Model, corpus: Corpus, tuned: Classifier) -> bytes:
-    vocabulary = Vocabulary.of(corpus)
+def _lexicon(base: Model, corpus: Corpus, vocabulary: Vocabulary, tuned: Classifier) -> bytes:
     is_new = is_mostly_a_word(Counts.of(corpus, vocabulary.syllables, vocabulary.phrases))
     candidates = Dictionary([*base.lexicon, *vocabulary.spellings(corpus, is_new)])
     is_word = np.isin(candidates.hashes, tuned.phrases.hashes()[tuned.phrase_payloads & WORD != 0])
@@ -108,11 +108,13 @@ def tune(
     progress("scanning")
     corpus = read_corpus(sentences)
     progress("with diacritics: fitting")
+    vocabulary = Vocabulary.of(corpus)
     extra = [Corpus.of(made_up)] if made_up else []
-    accented = _tune(base.classifiers[0], corpus, extra, SCALES)
+    accented = _tune(base.classifiers[0], corpus, vocabulary, extra, SCALES)
     progress("without diacritics: fitting")
     bare_extra = [text.without_diacritics() for text in extra]
-    bare = _tune(base.classifiers[1], corpus.without_diacritics(), bare_extra, _BARE_SCALES)
+    stripped = corpus.without_diacritics()
+    bare = _tune(base.classifiers[1], stripped, Vocabulary.of(stripped), bare_extra, _BARE_SCALES)
     about = {"features": "full", "sentences": len(sentences), "started_from": dict(base.about)}
-    lexicon = _lexicon(base, corpus, accented)
+    lexicon = _lexicon(base, corpus, vocabulary, accented)
     return replace(base, classifiers=(accented, bare), lexicon_text=lexicon, about=about, version=FORMAT_VERSION)
